@@ -11,7 +11,7 @@
 #include "report/cli/report_formats.h"
 #include "report/redact/redact.h"
 #include "report/trace/save.h"
-#include "report/watch/procfs.h"
+#include "report/watch/process/procfs.h"
 #include "report/watch/snapshot.h"
 #include "report/watch/watcher.h"
 

@@ -1,5 +1,5 @@
 #include "report/cli/command.h"
-#include "report/diagnose/rule.h"
+#include "report/diagnose/rules/table.h"
 #include "report/render/terminal.h"
 
 static void list_print(struct terminal *terminal)

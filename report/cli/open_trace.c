@@ -6,8 +6,8 @@
 #include "report/base/quote.h"
 #include "report/cli/command.h"
 #include "report/gather/gather.h"
-#include "report/trace/latest_run.h"
-#include "report/trace/read.h"
+#include "report/trace/read/latest_run.h"
+#include "report/trace/read/read.h"
 
 /* Compressed, this much takes about a second to read. */
 enum { FEWEST_BYTES_WORTH_PROGRESS = 2 << 20 };

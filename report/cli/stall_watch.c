@@ -14,11 +14,11 @@
 #include "report/base/disk.h"
 #include "report/base/quote.h"
 #include "report/base/units.h"
-#include "report/diagnose/wording/jit_progress.h"
-#include "report/diagnose/wording/locks.h"
+#include "report/diagnose/rules/wording/jit_progress.h"
+#include "report/diagnose/rules/wording/locks.h"
 #include "report/gather/gather.h"
 #include "report/trace/liveness.h"
-#include "report/trace/read.h"
+#include "report/trace/read/read.h"
 
 /* Lines are whole and grow rarer, since the job writes to the same terminal or log. */
 static const double least_stall = 2, first_pause = 5, longest_pause = 60;

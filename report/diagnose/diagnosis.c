@@ -1,8 +1,8 @@
 #include "report/diagnose/diagnosis.h"
 
-#include "report/diagnose/owners.h"
 #include "report/diagnose/precedence.h"
-#include "report/diagnose/wording/watch.h"
+#include "report/diagnose/rules/base/owners.h"
+#include "report/diagnose/rules/wording/watch.h"
 
 enum { MOST_GAPS_NAMED = 5 };
 

@@ -2,9 +2,9 @@
 #ifndef REPORT_DIAGNOSE_DIAGNOSIS_H
 #define REPORT_DIAGNOSE_DIAGNOSIS_H
 
-#include "report/diagnose/ranks/groups.h"
 #include "report/diagnose/redirects.h"
 #include "report/diagnose/request.h"
+#include "report/diagnose/rules/ranks/groups.h"
 
 struct diagnosis {
     const struct trace *trace;

@@ -1,9 +1,9 @@
 #include "report/diagnose/precedence.h"
 
-#include "report/diagnose/aftermath.h"
-#include "report/diagnose/load_severity.h"
-#include "report/diagnose/owners.h"
-#include "report/diagnose/rule.h"
+#include "report/diagnose/outcome/loads.h"
+#include "report/diagnose/outcome/timing.h"
+#include "report/diagnose/rules/base/owners.h"
+#include "report/diagnose/rules/table.h"
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/system_libraries.h"
 

@@ -4,7 +4,7 @@
 
 #include "report/base/path.h"
 #include "report/base/quote.h"
-#include "report/diagnose/advice/repair.h"
+#include "report/diagnose/fixes/repair.h"
 
 static bool is_listed(const struct redirect_summary *summary, const struct redirect *redirect)
 {

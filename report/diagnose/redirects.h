@@ -2,7 +2,7 @@
 #ifndef REPORT_DIAGNOSE_REDIRECTS_H
 #define REPORT_DIAGNOSE_REDIRECTS_H
 
-#include "report/diagnose/examination.h"
+#include "report/diagnose/rules/base/examination.h"
 
 struct redirect_summary {
     LIST(const struct redirect *) used; /* each once */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/gather/gather.h"
 #include "tracer/gpu/catalog.h"
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_DIAGNOSE_REQUEST_H
 #define REPORT_DIAGNOSE_REQUEST_H
 
-#include "report/diagnose/examination.h"
+#include "report/diagnose/rules/base/examination.h"
 
 enum request_state {
     REQUEST_FOUND,

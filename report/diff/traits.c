@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/rule.h"
+#include "report/diagnose/rules/base/rule.h"
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/gpus.h"
 #include "report/packages/frameworks.h"

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/doctor/stack_layers.h"
 #include "report/packages/frameworks.h"
 #include "tracer/gpu/catalog.h"

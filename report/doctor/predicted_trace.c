@@ -15,7 +15,7 @@
 #include "report/machine/system.h"
 #include "report/packages/python.h"
 #include "report/redact/redact.h"
-#include "report/trace/events/events.h"
+#include "report/trace/read/events.h"
 #include "tracer/gpu/catalog.h"
 
 /* The events are written as a traced process would write them, and read by the same reader. */

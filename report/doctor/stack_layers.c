@@ -2,7 +2,7 @@
 
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/gpus.h"
 #include "report/knowledge/releases.h"

@@ -8,8 +8,9 @@
 
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/gather/caches.h"
 #include "report/gather/cohort.h"
-#include "report/jit/caches/gather.h"
+#include "report/gather/gpu_code.h"
 #include "report/jit/gpu_state.h"
 #include "report/machine/loads/missing_symbol.h"
 #include "report/machine/loads/nearest_symbol.h"
@@ -18,9 +19,9 @@
 #include "report/machine/survey.h"
 #include "report/packages/python.h"
 #include "report/toolchain/survey.h"
-#include "report/trace/events/events.h"
 #include "report/trace/link.h"
 #include "report/trace/liveness.h"
+#include "report/trace/read/events.h"
 #include "tracer/gpu/catalog.h"
 
 /* A program that probes for thousands of names must not make its report slow. */
@@ -150,7 +151,7 @@ static void inventory_follow(struct facts *facts, void *data)
     EACH (each, gathering->processes) {
         struct job job = job_of(*each);
         job.variables = process_driver_environment(*each)->variables;
-        process_gather_jit_facts(*each, &job, facts);
+        gpu_code_gather(*each, &job, facts);
     }
     caches_gather(facts, gathering->trace, gathering->processes.items[0]->host);
     builds_survey(facts, gathering->trace, gathering->processes.items[0]);

@@ -5,8 +5,6 @@
 
 #include "report/base/text.h"
 #include "report/jit/code_error.h"
-#include "report/jit/survey.h"
-#include "report/packages/frameworks.h"
 
 enum { MOST_KINDS = 8 };
 
@@ -26,7 +24,7 @@ static int sm_in_use(const struct process *process)
     return sm;
 }
 
-static struct gpu gpu_find(const struct process *process, const struct facts *facts)
+struct gpu process_gpu_by(const struct process *process, const struct facts *facts)
 {
     int sm = process->judged_sm ? (int)process->judged_sm : sm_in_use(process);
     for (const struct process *image = process; image; image = image->parent)
@@ -43,7 +41,7 @@ static struct gpu gpu_find(const struct process *process, const struct facts *fa
 
 struct gpu process_gpu(const struct process *process)
 {
-    return gpu_find(process, process->facts);
+    return process_gpu_by(process, process->facts);
 }
 
 gpu_list process_other_gpus(const struct process *process)
@@ -85,7 +83,7 @@ const char *process_real_path(const struct process *process, const char *path)
 }
 
 /* With repeats. */
-static text_list files_of(const struct process *process)
+text_list process_code_files(const struct process *process)
 {
     text_list files = {0};
     texts_add_once(&files, process->exe);
@@ -102,7 +100,7 @@ code_list process_code(const struct process *process)
     if (!process->facts || !process->facts->jit.code.count)
         return found;
     int64_t sm = process_gpu(process).sm;
-    text_list files = files_of(process);
+    text_list files = process_code_files(process);
     EACH (code, process->facts->jit.code)
         if (code->sm == sm && texts_have(&files, code->path))
             *LIST_ADD(found) = code;
@@ -156,28 +154,4 @@ const struct cache_size *process_cache_size(const struct process *process, const
         if (text_equal(size->when, when))
             found = size;
     return found;
-}
-
-void process_gather_jit_facts(const struct process *process, const struct job *job,
-                              struct facts *facts)
-{
-    EACH (call, process->calls)
-        if (call->result && text_equal(call->compiler, "ptxas"))
-            jit_survey_ptxas(facts, call->library);
-    int sm = (int)gpu_find(process, facts).sm;
-    if (!sm)
-        return;
-
-    bool has_framework = false;
-    text_list files = files_of(process);
-    gpu_list others = process_other_gpus(process);
-    EACH (file, files) {
-        has_framework |= framework_of_file(facts, *file) != NULL;
-        jit_survey_code(facts, *file, sm);
-        EACH (other, others)
-            jit_survey_code(facts, *file, (int)other->sm);
-    }
-    jit_survey_cache(facts, process_jit_settings(process).cache_path, INT64_MAX);
-    if (has_framework && !facts->jit.tools_sought)
-        jit_survey_tools(facts, job);
 }

@@ -2,12 +2,15 @@
 #ifndef REPORT_JIT_GPU_STATE_H
 #define REPORT_JIT_GPU_STATE_H
 
-#include "report/jit/settings.h"
+#include "report/machine/jit/settings.h"
 #include "report/trace/trace.h"
 
 /* The GPU that it loaded code for, else the first that it or its host knows. This is "the GPU"
  * of every rule and report. `sm` is 0 if there is none, or its model is not known. */
 struct gpu process_gpu(const struct process *process);
+
+/* The same, by facts that the process does not have yet. */
+struct gpu process_gpu_by(const struct process *process, const struct facts *facts);
 
 /* One of each further kind that the process can see. */
 typedef LIST(struct gpu) gpu_list;
@@ -37,8 +40,7 @@ bool images_serve(const char *images, enum image_kind kind, int sm);
 /* `when` is "before" or "after". NULL if the trace does not have it. */
 const struct cache_size *process_cache_size(const struct process *process, const char *when);
 
-/* Adds the facts that the functions above and the rules about compiling need. */
-void process_gather_jit_facts(const struct process *process, const struct job *job,
-                              struct facts *facts);
+/* The files that may hold its GPU code: the program, and each library that it loaded. */
+text_list process_code_files(const struct process *process);
 
 #endif

@@ -1,6 +1,6 @@
 #include "report/base/quote.h"
 #include "report/cli/command.h"
-#include "report/diagnose/rule.h"
+#include "report/diagnose/rules/table.h"
 #include "report/knowledge/gpus.h"
 #include "report/packaging/generate.h"
 

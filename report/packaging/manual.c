@@ -1,5 +1,5 @@
 #include "report/cli/command.h"
-#include "report/diagnose/rule.h"
+#include "report/diagnose/rules/table.h"
 #include "report/packaging/generate.h"
 
 /* Unescaped, roff prints hyphens and quotes that a shell does not take. */

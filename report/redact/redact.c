@@ -9,7 +9,7 @@
 #include "report/redact/identities.h"
 #include "report/trace/json_line.h"
 #include "report/trace/link.h"
-#include "report/trace/read.h"
+#include "report/trace/read/read.h"
 #include "report/trace/save.h"
 
 enum { FIRST_UID = 1000 };

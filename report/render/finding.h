@@ -3,7 +3,7 @@
 #define REPORT_RENDER_FINDING_H
 
 #include "report/base/json.h"
-#include "report/diagnose/finding.h"
+#include "report/diagnose/rules/base/finding.h"
 #include "report/render/terminal.h"
 
 /* `all_processes` is how many the trace has: a finding that concerns only some says which. */

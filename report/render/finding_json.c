@@ -1,4 +1,4 @@
-#include "report/diagnose/rule.h"
+#include "report/diagnose/rules/base/rule.h"
 #include "report/render/finding.h"
 
 json_t *fix_json(const struct fix *fix)

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/diagnose/rule.h"
+#include "report/diagnose/rules/base/rule.h"
 #include "report/render/finding.h"
 
 enum { LABEL_COLUMN = 2, TEXT_COLUMN = 11, COMMAND_COLUMN = 13, MOST_PROCESSES_NAMED = 4 };

@@ -1,10 +1,10 @@
 #include <inttypes.h>
 
 #include "report/base/units.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/caches.h"
-#include "report/diagnose/wording/jit.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/caches.h"
+#include "report/diagnose/rules/wording/jit.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/compilers.h"
 #include "report/render/finding.h"
 #include "report/render/jit.h"

@@ -3,8 +3,8 @@
 #include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/base/units.h"
-#include "report/diagnose/wording/jit.h"
-#include "report/diagnose/wording/watch.h"
+#include "report/diagnose/rules/wording/jit.h"
+#include "report/diagnose/rules/wording/watch.h"
 #include "report/knowledge/entry_points.h"
 #include "report/packages/python.h"
 

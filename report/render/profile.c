@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "report/base/units.h"
-#include "report/diagnose/wording/watch.h"
+#include "report/diagnose/rules/wording/watch.h"
 #include "report/render/finding.h"
 
 enum { INDENT = 2, MOST_LINES_PER_ACTIVITY = 4, LINE_PART = 40, SLIVER_PART = 200 };

@@ -3,7 +3,7 @@
 #define REPORT_RENDER_PROFILE_H
 
 #include "report/base/json.h"
-#include "report/diagnose/finding.h"
+#include "report/diagnose/rules/base/finding.h"
 #include "report/jit/profile.h"
 #include "report/render/terminal.h"
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_RENDER_RANKS_H
 #define REPORT_RENDER_RANKS_H
 
-#include "report/diagnose/ranks/groups.h"
+#include "report/diagnose/rules/ranks/groups.h"
 #include "report/render/terminal.h"
 
 /* Nothing, and null, for a job of fewer than two. */

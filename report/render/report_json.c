@@ -1,5 +1,5 @@
 #include "report/base/units.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/render/finding.h"
 #include "report/render/jit.h"
 #include "report/render/loads_json.h"

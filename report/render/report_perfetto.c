@@ -1,7 +1,7 @@
 #include "report/render/report_perfetto.h"
 
 #include "report/base/json_stream.h"
-#include "report/diagnose/rule.h"
+#include "report/diagnose/rules/base/rule.h"
 #include "report/render/finding.h"
 #include "report/render/spans.h"
 

@@ -3,7 +3,7 @@
 #include "report/base/path.h"
 #include "report/base/quote.h"
 #include "report/base/units.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/render/finding.h"
 #include "report/render/jit.h"
 #include "report/render/now.h"

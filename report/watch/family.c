@@ -9,7 +9,7 @@
 
 #include "report/base/clock.h"
 #include "report/base/disk.h"
-#include "report/watch/procfs.h"
+#include "report/watch/process/procfs.h"
 
 /* A search takes at most a 300th of a core. */
 enum { PAUSE_PER_COST = 300, LONGEST_PAUSE_NS = 1000000000 };

@@ -2,7 +2,7 @@
 #ifndef REPORT_WATCH_FAMILY_H
 #define REPORT_WATCH_FAMILY_H
 
-#include "report/watch/member.h"
+#include "report/watch/process/member.h"
 
 /* Start with a zeroed one but for the first two fields. */
 struct family {

@@ -1,6 +1,6 @@
 #include "report/watch/last_stacks.h"
 
-#include "report/watch/procfs.h"
+#include "report/watch/process/procfs.h"
 
 enum { ATTEMPTS = 16, MOST_FRAMES = 4096, LEAST_MEASURED_NS = 50000000 };
 

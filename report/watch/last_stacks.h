@@ -2,7 +2,7 @@
 #ifndef REPORT_WATCH_LAST_STACKS_H
 #define REPORT_WATCH_LAST_STACKS_H
 
-#include "report/watch/span_log.h"
+#include "report/watch/process/span_log.h"
 
 /* Writes its `stack` line: its state, and the files and functions of each Python thread. */
 void last_stacks_write(struct span_log *log, struct member *member, int64_t now);

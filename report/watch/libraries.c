@@ -7,7 +7,7 @@
 #include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/base/watchdog.h"
-#include "report/watch/procfs.h"
+#include "report/watch/process/procfs.h"
 #include "tracer/loader/elf_file.h"
 
 struct mapping {

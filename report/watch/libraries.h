@@ -3,7 +3,7 @@
 #define REPORT_WATCH_LIBRARIES_H
 
 #include "report/trace/trace.h"
-#include "report/watch/image.h"
+#include "report/watch/process/image.h"
 
 struct held_library {
     const char *requested; /* NULL if it is not known */

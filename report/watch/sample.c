@@ -1,6 +1,6 @@
 #include "report/watch/sample.h"
 
-#include "report/watch/procfs.h"
+#include "report/watch/process/procfs.h"
 
 /* A process that has used no CPU time is where it was, but some sandboxes keep no such clock. */
 enum { LONGEST_UNREAD_NS = 1000000000 };

@@ -2,7 +2,7 @@
 #ifndef REPORT_WATCH_SAMPLE_H
 #define REPORT_WATCH_SAMPLE_H
 
-#include "report/watch/span_log.h"
+#include "report/watch/process/span_log.h"
 
 /* False if the process has ended. `untraced` says that no library in the job times its nvcc and
  * ptxas. A member must be sampled after its ancestors. */

@@ -11,7 +11,7 @@
 #include "report/base/watchdog.h"
 #include "report/watch/family.h"
 #include "report/watch/libraries.h"
-#include "report/watch/procfs.h"
+#include "report/watch/process/procfs.h"
 #include "tracer/format/header.h"
 
 struct portrait {

@@ -11,11 +11,11 @@
 
 #include "report/base/clock.h"
 #include "report/base/units.h"
-#include "report/watch/caches.h"
 #include "report/watch/family.h"
 #include "report/watch/last_stacks.h"
 #include "report/watch/locks/locks.h"
-#include "report/watch/procfs.h"
+#include "report/watch/process/caches.h"
+#include "report/watch/process/procfs.h"
 #include "report/watch/sample.h"
 
 /* Seconds between samples. They grow to the longest over the minutes after the last span. */

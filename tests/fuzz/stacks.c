@@ -1,5 +1,5 @@
 /* Reads any bytes as the memory of a Python process: its libraries, and then its stacks. */
-#include "report/watch/stacks.h"
+#include "report/watch/process/stacks.h"
 
 #include <assert.h>
 #include <string.h>

@@ -10,7 +10,7 @@
 #include "report/render/report.h"
 #include "report/render/report_perfetto.h"
 #include "report/trace/link.h"
-#include "report/trace/read.h"
+#include "report/trace/read/read.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

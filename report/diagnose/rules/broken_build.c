@@ -2,12 +2,12 @@
 
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/advice/odd_package.h"
-#include "report/diagnose/mismatch.h"
-#include "report/diagnose/owners.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/packages.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/odd_package.h"
+#include "report/diagnose/rules/analysis/mismatch.h"
+#include "report/diagnose/rules/base/owners.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/packages.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/frameworks.h"
 #include "tracer/gpu/catalog.h"
 

@@ -1,9 +1,9 @@
 #include "report/base/path.h"
 #include "report/base/quote.h"
-#include "report/diagnose/advice/install.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/install.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 
 /* The file at which the loader stopped, or else one that it had to pass over. A system's 32-bit
  * copy is in its right place, and no fault. */

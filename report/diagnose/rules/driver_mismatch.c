@@ -1,8 +1,8 @@
 #include "report/base/path.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/checks/checks.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
 enum { CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE = 804 };

@@ -1,9 +1,9 @@
 #include "report/base/path.h"
 #include "report/base/quote.h"
 #include "report/base/version.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 
 static void tunable_advise(struct finding *finding, const struct examination *exam)
 {

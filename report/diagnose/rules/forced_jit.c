@@ -1,7 +1,7 @@
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/jit_forecast.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/jit.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/analysis/jit_forecast.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/jit.h"
 #include "report/jit/gpu_state.h"
 
 static void check(const struct examination *exam, finding_list *findings)

@@ -1,8 +1,8 @@
 #include <signal.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/packages/frameworks.h"
 
 /* How long an import may take to its end, a core dump included. */

@@ -2,12 +2,12 @@
 
 #include "report/base/path.h"
 #include "report/base/units.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/checks/checks.h"
-#include "report/diagnose/jit_forecast.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
-#include "report/jit/cache_outlook.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/analysis/jit_forecast.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/caches/outlook.h"
+#include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/jit/gpu_state.h"
 
 static bool may_not_fit(const struct cache_outlook *cache)

@@ -1,10 +1,10 @@
 #include "report/base/path.h"
-#include "report/diagnose/advice/links.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/jit_forecast.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/jit.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/links.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/analysis/jit_forecast.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/jit.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
 /* Only the copy that came with this very driver will do. One under the right name goes first. */

@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 
 static const char report_there[] =
     "Make the report on the machine that ran the job, where its files can be looked at.";

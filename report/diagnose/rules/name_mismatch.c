@@ -1,9 +1,9 @@
 #include "report/base/path.h"
-#include "report/diagnose/advice/links.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/checks/checks.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/links.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/wording/wording.h"
 
 /* A copy under another spelling, unless one with the right name is to be had. */
 static const struct copy *respelt_copy(const struct examination *exam,

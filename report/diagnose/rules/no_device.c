@@ -1,5 +1,5 @@
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/rule.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
 #include "report/jit/gpu_state.h"
 
 enum {

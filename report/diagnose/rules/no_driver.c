@@ -1,5 +1,5 @@
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
 /* Some libraries look for the driver as they are loaded, and NVRTC whenever it is used, whether or

@@ -1,6 +1,6 @@
 #include "report/base/path.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
 static bool saw_gpu_library(const struct trace *trace)

@@ -1,7 +1,7 @@
 #include "report/base/path.h"
-#include "report/diagnose/ranks/groups.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/ranks/groups.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
 /* The report's table of ranks shows the rest. */

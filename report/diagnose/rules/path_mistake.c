@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/machine/library_path.h"
 #include "report/packages/python.h"
 

@@ -1,7 +1,7 @@
 #include "report/base/version.h"
-#include "report/diagnose/jit_forecast.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/jit.h"
+#include "report/diagnose/rules/analysis/jit_forecast.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/jit.h"
 #include "report/knowledge/releases.h"
 
 static const char *headline_of(const struct examination *exam, const char *path, int64_t isa)

@@ -1,8 +1,8 @@
 #include "report/base/path.h"
-#include "report/diagnose/advice/links.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/links.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 
 /* ldconfig lists a file under its soname, and makes that link itself. */
 static const struct copy *uncached_copy(const struct examination *exam,

@@ -1,7 +1,7 @@
 #include "report/base/path.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
 enum { CUDA_ERROR_STUB_LIBRARY = 34 };

@@ -1,11 +1,11 @@
 #include "report/base/path.h"
 #include "report/base/quote.h"
 #include "report/base/units.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/jit_forecast.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/locks.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/analysis/jit_forecast.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/locks.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/compilers.h"
 
 enum { MOST_LOCKS = 3 };

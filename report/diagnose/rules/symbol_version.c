@@ -1,8 +1,8 @@
 #include "report/base/path.h"
-#include "report/diagnose/advice/install.h"
-#include "report/diagnose/advice/repair.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/fixes/install.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
 /* What the file is, if it is another release under this one's name. */

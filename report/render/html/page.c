@@ -6,9 +6,9 @@
 
 #include "report/base/path.h"
 #include "report/base/units.h"
-#include "report/diagnose/rule.h"
-#include "report/diagnose/wording/jit.h"
-#include "report/diagnose/wording/wording.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/wording/jit.h"
+#include "report/diagnose/rules/wording/wording.h"
 #include "report/render/finding.h"
 #include "report/render/html/template.h"
 #include "report/render/html/timeline.h"

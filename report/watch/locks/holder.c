@@ -11,7 +11,7 @@
 #include "report/base/disk.h"
 #include "report/base/path.h"
 #include "report/watch/locks/open_files.h"
-#include "report/watch/procfs.h"
+#include "report/watch/process/procfs.h"
 
 enum { XFS_MAGIC = 0x58465342, ZFS_MAGIC = 0x2FC12FC1, DEEPEST_TREE = 32 };
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_WATCH_LOCKS_HOLDER_H
 #define REPORT_WATCH_LOCKS_HOLDER_H
 
-#include "report/jit/caches/folder.h"
+#include "report/machine/jit/cache_folder.h"
 #include "report/trace/watch.h"
 
 /* Fills in the holder of the lock at `path`, which the view names so. False if the file is gone. */

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "report/base/disk.h"
-#include "report/watch/procfs.h"
+#include "report/watch/process/procfs.h"
 
 const char *open_file_path(int pid, int number)
 {

@@ -2,7 +2,7 @@
 #ifndef REPORT_WATCH_LOCKS_WHICH_H
 #define REPORT_WATCH_LOCKS_WHICH_H
 
-#include "report/watch/caches.h"
+#include "report/watch/process/caches.h"
 
 /* Both give the files that it may be, as the process names them: one where that is sure. */
 

@@ -1,0 +1,57 @@
+#include "report/diagnose/fixes/compilers.h"
+
+#include "report/base/version.h"
+#include "report/diagnose/fixes/caches.h"
+#include "report/diagnose/fixes/change.h"
+#include "report/diagnose/rules/wording/caches.h"
+
+/* A prebuilt wheel of another release is ignored. */
+static void prebuilt_advise(struct finding *finding, const struct examination *exam,
+                            const struct compiler *compiler)
+{
+    const struct prebuilt *prebuilt = &compiler->cache.prebuilt;
+    const struct package *own =
+        prebuilt->of ? facts_package(exam->facts, prebuilt->of, NULL) : NULL;
+    const struct package *wheel = own ? facts_package(exam->facts, prebuilt->wheel, own) : NULL;
+    const char *cuda = exam->framework ? exam->framework->cuda : NULL, *chosen = NULL;
+    text_list cudas = texts_split(prebuilt->cudas, " ");
+    EACH (each, cudas)
+        if (version_part(*each, 0) == version_part(cuda, 0) &&
+            (!chosen || version_compare(*each, cuda) <= 0))
+            chosen = *each;
+    if (!own || !chosen || (wheel && version_compare(wheel->version, own->version) == 0))
+        return;
+    if (wheel)
+        finding_say(finding, "", "%s %s is ignored beside %s %s.", wheel->name, wheel->version,
+                    own->name, own->version);
+    struct change change = {
+        own->site, .index = text_format("%s/cu%s", prebuilt->index, text_replace(chosen, ".", ""))};
+    texts_add(&change.install,
+              text_format("%s==%s", prebuilt->wheel, text_between(own->version, "", "+")));
+    change_advise(finding, exam,
+                  text_format("Install the prebuilt kernels of %s, which take over 1 GB",
+                              compiler_title(compiler->name)),
+                  &change);
+}
+
+void compilers_advise(struct finding *finding, const struct examination *exam,
+                      const text_list *names)
+{
+    verdict_selection faulty = {0};
+    text_list advice = {0};
+    EACH (name, *names) {
+        const struct cache_verdict *verdict = cache_verdict_find(&exam->caches, *name);
+        if (verdict)
+            finding_say(finding, "cache", "%s", wording_cache_row(verdict));
+        if (verdict && verdict->fault)
+            *LIST_ADD(faulty) = verdict;
+        else
+            texts_add_once(&advice, compiler_advice(*name));
+    }
+    caches_advise(finding, exam, &faulty);
+    EACH (name, *names)
+        if (compiler_find(*name))
+            prebuilt_advise(finding, exam, compiler_find(*name));
+    EACH (each, advice)
+        finding_advise(finding, *each, NULL);
+}

@@ -1,0 +1,50 @@
+#include "report/diagnose/rules/base/finding.h"
+
+const char *const severity_names[] = {"note", "warning", "error", NULL};
+const char *const basis_names[] = {"measured", "inferred", "predicted", NULL};
+
+struct finding *findings_add(finding_list *findings, enum severity severity, enum basis basis,
+                             const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct finding *finding = NEW(struct finding);
+    *finding = (struct finding){severity, basis, .headline = text_vformat(format, arguments)};
+    va_end(arguments);
+    return *LIST_ADD(*findings) = finding;
+}
+
+void finding_explains_library(struct finding *finding, const struct held *held)
+{
+    *LIST_ADD(finding->explains.libraries) = held;
+}
+
+bool explained_has_library(const struct explained *explained, const struct held *held)
+{
+    EACH (each, explained->libraries)
+        if (*each == held)
+            return true;
+    return false;
+}
+
+bool explained_has_problem(const struct explained *explained, const struct problem *problem)
+{
+    EACH (each, explained->problems)
+        if (*each == problem)
+            return true;
+    return false;
+}
+
+void finding_say(struct finding *finding, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    *LIST_ADD(finding->evidence) =
+        (struct evidence){label, .text = text_vformat(format, arguments)};
+    va_end(arguments);
+}
+
+void finding_advise(struct finding *finding, const char *summary, const char *command)
+{
+    *LIST_ADD(finding->fixes) = (struct fix){summary, .command = command};
+}

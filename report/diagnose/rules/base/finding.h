@@ -1,0 +1,65 @@
+/* One cause, with its evidence and its cures. */
+#ifndef REPORT_DIAGNOSE_RULES_BASE_FINDING_H
+#define REPORT_DIAGNOSE_RULES_BASE_FINDING_H
+
+#include "report/base/text.h"
+#include "report/trace/trace.h"
+
+enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
+enum basis { BASIS_MEASURED, BASIS_INFERRED, BASIS_PREDICTED };
+extern const char *const severity_names[], *const basis_names[];
+
+struct evidence {
+    const char *label; /* one short word, or "" for a sentence */
+    const char *text;  /* with TEXT_CELL in it, a table row; rows under one label line up */
+    double share;      /* of the largest row's amount, for a renderer that draws bars; else 0 */
+};
+typedef LIST(struct evidence) evidence_list;
+
+struct problem;
+struct held;
+typedef LIST(const struct problem *) problem_selection;
+
+/* What a finding accounts for, so that no later rule reports it again. */
+struct explained {
+    problem_selection problems;
+    LIST(const struct held *) libraries;
+    bool gpu; /* why the GPU cannot be used at all */
+};
+
+struct fix {
+    const char *summary;
+    const char *command; /* quoted for a shell, or NULL */
+    setting_list env;    /* empty unless these settings alone repair the run */
+};
+
+struct finding {
+
+    enum severity severity;
+    enum basis basis;
+    bool fatal; /* it is what ended the program */
+    const char *headline;
+    text_list libraries;        /* the culprits only */
+    package_selection packages; /* the guilty ones; if a rule names none, those of `libraries` */
+    evidence_list evidence;
+    LIST(struct fix) fixes;
+    struct explained explains;
+    bool whole_job; /* it is about no process in particular */
+
+    /* precedence.c fills these in. */
+    const struct rule *rule;
+    LIST(const struct process *) processes;
+};
+typedef LIST(struct finding *) finding_list;
+
+struct finding *findings_add(finding_list *findings, enum severity severity, enum basis basis,
+                             const char *format, ...) PRINTF(4);
+
+void finding_explains_library(struct finding *finding, const struct held *held);
+bool explained_has_library(const struct explained *explained, const struct held *held);
+bool explained_has_problem(const struct explained *explained, const struct problem *problem);
+
+void finding_say(struct finding *finding, const char *label, const char *format, ...) PRINTF(3);
+void finding_advise(struct finding *finding, const char *summary, const char *command);
+
+#endif

@@ -1,0 +1,59 @@
+#include "report/diagnose/rules/base/owners.h"
+
+#include "report/base/path.h"
+#include "report/diagnose/rules/base/rule.h"
+#include "tracer/gpu/catalog.h"
+
+bool file_is_go_between(const char *path)
+{
+    const char *name = path_base(path);
+    return !name || text_starts(name, "python") || text_starts(name, "libpython") ||
+           text_starts(name, "_ctypes") || text_starts(name, "libffi") ||
+           text_starts(name, "_cffi_backend");
+}
+
+const struct package *exam_asker(const struct examination *exam, const struct problem *problem)
+{
+    const struct package *asker = exam_framework(exam, problem);
+    const char *files[] = {problem->requester, problem->load->requested, problem->load->requester};
+    /* Nobody thinks of a GPU library as asking, unless it came inside a package of another kind. */
+    for (size_t i = 0; i < COUNT(files) && !asker; i++)
+        if (!file_is_go_between(files[i]) &&
+            (!catalog_find(files[i]) || text_has(files[i], ".libs/")))
+            asker = facts_owner(exam->facts, files[i]);
+    return asker;
+}
+
+void owners_of_loads(package_selection *packages, const struct process *process)
+{
+    if (!process->facts)
+        return;
+    EACH (load, process->loads) {
+        const char *file = text_or(load->path, load->requested);
+        if (text_starts(file, "/"))
+            packages_add_once(packages, facts_owner(process->facts, file));
+    }
+}
+
+const struct load *process_load_from(const struct process *process, const struct package *package)
+{
+    for (const struct process *image = process; image; image = image->parent)
+        EACH (load, image->loads) {
+            const char *file = text_or(load->path, load->requested);
+            if (text_starts(file, "/") && package_has_file(package, path_tidy(file)))
+                return load;
+        }
+    return NULL;
+}
+
+package_selection owners_of_finding(const struct examination *exam, const struct finding *finding)
+{
+    package_selection owners = {0};
+    EACH (file, finding->libraries)
+        packages_add_once(&owners, facts_owner(exam->facts, *file));
+    if (owners.count || finding->rule->layer == LAYER_DRIVER)
+        return owners;
+    EACH (problem, finding->explains.problems)
+        packages_add_once(&owners, exam_asker(exam, *problem));
+    return owners;
+}

@@ -1,0 +1,24 @@
+/* The packages behind a job's files and behind its findings. */
+#ifndef REPORT_DIAGNOSE_RULES_BASE_OWNERS_H
+#define REPORT_DIAGNOSE_RULES_BASE_OWNERS_H
+
+#include "report/diagnose/rules/base/examination.h"
+
+/* Whether the file only loads what a script tells it to, as Python and its ctypes do. */
+bool file_is_go_between(const char *path);
+
+/* The package that a problem arose in: its framework, else whose file asked. May be NULL. */
+const struct package *exam_asker(const struct examination *exam, const struct problem *problem);
+
+/* Adds the owners of the files that the process loaded or failed to. */
+void owners_of_loads(package_selection *packages, const struct process *process);
+
+/* Its first load, or that of an image it was forked from, of one of the package's files. The load
+ * may have failed. NULL if there is none. */
+const struct load *process_load_from(const struct process *process, const struct package *package);
+
+/* For a finding that names no packages: the owners of its culprits, or where those are absent or
+ * nobody's, the packages that wanted them. */
+package_selection owners_of_finding(const struct examination *exam, const struct finding *finding);
+
+#endif

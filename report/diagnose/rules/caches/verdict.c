@@ -1,0 +1,209 @@
+#include "report/diagnose/rules/caches/verdict.h"
+
+#include "report/base/text.h"
+#include "report/base/units.h"
+
+const char *const cache_fault_names[] = {NULL,     "not-kept", "unfilled",
+                                         "absent", "off",      "unwritable"};
+
+/* A Python that has raised an error still imports a little, and takes seconds to end. */
+static const double dying_work_seconds = 0.5, dying_seconds = 10;
+
+/* A file server's clock is not quite ours. */
+enum { CLOCK_SLACK_US = 2000000 };
+
+struct candidate {
+    const struct cache_use *use;
+    const struct process *process;
+    const struct watched *watched; /* NULL where only the library saw the compiler */
+    int64_t at;
+};
+typedef LIST(struct candidate) candidate_list;
+
+static const struct watched_cache *last_seen(const struct watched *watched, const char *compiler)
+{
+    const struct watched_cache *last = NULL;
+    EACH (seen, watched->caches)
+        last = text_equal(seen->use.compiler, compiler) ? seen : last;
+    return last;
+}
+
+static bool ran_in(const struct watched *watched, const char *compiler)
+{
+    EACH (span, watched->spans)
+        if (text_equal(span->compiler, compiler))
+            return true;
+    return false;
+}
+
+/* The watcher had the process's own view, and one that compiled knew best. */
+static candidate_list candidates_find(const struct trace *trace, const char *compiler)
+{
+    candidate_list ran = {0}, imported = {0}, traced = {0};
+    EACH (watch, trace->watches)
+        EACH (each, (*watch)->processes) {
+            const struct watched_cache *seen = last_seen(*each, compiler);
+            candidate_list *list = seen && ran_in(*each, compiler) ? &ran : &imported;
+            if (seen)
+                *LIST_ADD(*list) = (struct candidate){&seen->use, NULL, *each, seen->at};
+        }
+    if (ran.count)
+        return ran;
+    const struct facts *last = NULL;
+    EACH (each, trace->processes) {
+        if (!(*each)->facts || (*each)->facts == last)
+            continue;
+        last = (*each)->facts;
+        EACH (use, last->jit.uses)
+            if (text_equal(use->compiler, compiler))
+                *LIST_ADD(traced) = (struct candidate){use, .process = *each};
+    }
+    return imported.count ? imported : traced;
+}
+
+static void server_switches_add(const struct trace *trace, const struct compiler *compiler,
+                                struct cache_use *use)
+{
+    for (const struct compiler *server = compilers; server < compiler; server++) {
+        candidate_list candidates = text_equal(server->cache.off_for, compiler->name)
+                                        ? candidates_find(trace, server->name)
+                                        : (candidate_list){0};
+        if (candidates.count && !use->off_by.count)
+            use->off_by = candidates.items[0].use->off_by;
+    }
+}
+
+static enum cache_fault fault_of(const struct cache_use *use)
+{
+    return use->refusal                  ? CACHE_UNWRITABLE
+           : use->off_by.count           ? CACHE_OFF
+           : !use->path && !use->in_code ? CACHE_ABSENT
+           : use->storage                ? CACHE_NOT_KEPT
+                                         : CACHE_SOUND;
+}
+
+static bool was_last_work(const struct candidate *candidate)
+{
+    const struct watched *watched = candidate->watched;
+    int64_t end = candidate->at, later = 0;
+    EACH (span, watched->spans)
+        if ((span->start <= candidate->at ||
+             text_equal(span->compiler, candidate->use->compiler)) &&
+            span->start + span->ns > end)
+            end = span->start + span->ns;
+    EACH (span, watched->spans)
+        later += span->start >= end ? span->ns : 0;
+    return units_seconds(later) < dying_work_seconds &&
+           units_seconds(watched->watch->latest - end) < dying_seconds;
+}
+
+/* The error itself is not seen, and it may be raised too fast for the compiler to be. */
+static enum cache_blame blame_of(const struct trace *trace, const struct cache_verdict *verdict,
+                                 const struct candidate *candidate)
+{
+    enum unwritable_effect effect = verdict->compiler->cache.unwritable;
+    const struct ending *ending = trace_ending(trace);
+    if (!verdict->use.refusal || !effect || !ending->status || ending->signal)
+        return BLAME_NONE;
+    bool last = candidate->watched && was_last_work(candidate);
+    if (effect == UNWRITABLE_FAILS_IMPORT || (last && verdict->seconds > 0))
+        return BLAME_LIKELY;
+    /* A folder that the user named, and that is not there, lacks everything. */
+    if (last && verdict->use.variable && !verdict->use.exists)
+        return BLAME_LIKELY;
+    bool meant_for_use = verdict->use.variable || verdict->use.exists;
+    return effect == UNWRITABLE_FAILS_USE && (last || meant_for_use) ? BLAME_LIKELY
+                                                                     : BLAME_POSSIBLE;
+}
+
+/* Whether anything was stored in it since the job began. */
+static enum answer was_filled(const struct trace *trace, const struct cache_verdict *verdict)
+{
+    const struct facts *facts = verdict->process->facts;
+    const struct cache_folder *folder = facts && verdict->use.looked && !verdict->use.own_mounts
+                                            ? jit_facts_cache(&facts->jit, verdict->use.path)
+                                            : NULL;
+    if (!folder)
+        return ANSWER_UNKNOWN;
+    if (folder->changed >= trace->processes.items[0]->start_us - CLOCK_SLACK_US)
+        return ANSWER_YES;
+    return folder->partial ? ANSWER_UNKNOWN : ANSWER_NO;
+}
+
+static enum answer answer_of(bool known, bool yes)
+{
+    return !known ? ANSWER_UNKNOWN : yes ? ANSWER_YES : ANSWER_NO;
+}
+
+static void conclude(struct cache_verdict *verdict, const struct trace *trace)
+{
+    const struct cache_use *use = &verdict->use;
+    const struct ending *ending = trace_ending(trace);
+    bool finished = ending->known && !ending_failed(ending);
+    bool none = use->off_by.count || (!use->path && !use->in_code);
+    bool unfilled = finished && !verdict->warm && verdict->seconds > 0 &&
+                    was_filled(trace, verdict) == ANSWER_NO;
+    if (verdict->fault <= CACHE_NOT_KEPT && unfilled && verdict->compiler->cache.left_out &&
+        !use->keeps_all)
+        verdict->fault = CACHE_UNFILLED;
+
+    verdict->on = answer_of(none || use->path, !none);
+    verdict->writable = answer_of(use->looked, !use->refusal);
+    verdict->kept = answer_of(use->looked, !use->storage);
+    if (none || (use->refusal && (verdict->blame == BLAME_LIKELY || !verdict->warm)))
+        verdict->stalls_again = ANSWER_YES;
+    else if (verdict->kept == ANSWER_YES && !unfilled && (finished || verdict->warm))
+        verdict->stalls_again = ANSWER_NO;
+}
+
+static struct cache_verdict verdict_make(const struct trace *trace, const struct jit_time *time,
+                                         const struct compiler *compiler)
+{
+    struct cache_verdict verdict = {.compiler = compiler};
+    candidate_list candidates = candidates_find(trace, compiler->name);
+    const struct candidate *worst = candidates.items;
+    EACH (candidate, candidates)
+        worst = fault_of(candidate->use) > fault_of(worst->use) ? candidate : worst;
+    if (!worst)
+        return verdict;
+    EACH (share, time->by_compiler)
+        if (text_equal((*share)->compiler, compiler->name)) {
+            verdict.seconds = (*share)->seconds;
+            verdict.warm = (*share)->warm;
+        }
+    verdict.process = worst->watched ? trace_process_of(trace, worst->watched) : worst->process;
+    verdict.use = *worst->use;
+    server_switches_add(trace, compiler, &verdict.use);
+    verdict.fault = fault_of(&verdict.use);
+    verdict.blame = blame_of(trace, &verdict, worst);
+    conclude(&verdict, trace);
+    return verdict;
+}
+
+static int compare_verdicts(const void *left, const void *right)
+{
+    const struct cache_verdict *a = left, *b = right;
+    return a->blame != b->blame ? (int)b->blame - (int)a->blame
+                                : (a->seconds < b->seconds) - (a->seconds > b->seconds);
+}
+
+cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct jit_time *time)
+{
+    cache_verdict_list verdicts = {0};
+    for (size_t i = 0; i < compiler_count && !trace->predicted; i++) {
+        struct cache_verdict verdict = verdict_make(trace, time, &compilers[i]);
+        if (verdict.seconds > 0 || verdict.blame || (verdict.process && !trace->watches.count))
+            *LIST_ADD(verdicts) = verdict;
+    }
+    LIST_SORT(verdicts, compare_verdicts);
+    return verdicts;
+}
+
+const struct cache_verdict *cache_verdict_find(const cache_verdict_list *verdicts,
+                                               const char *compiler)
+{
+    EACH (verdict, *verdicts)
+        if (text_equal(verdict->compiler->name, compiler))
+            return verdict;
+    return NULL;
+}

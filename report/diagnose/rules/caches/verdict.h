@@ -1,0 +1,42 @@
+/* Whether each compiler's cache will spare the next run what this one compiled. */
+#ifndef REPORT_DIAGNOSE_RULES_CACHES_VERDICT_H
+#define REPORT_DIAGNOSE_RULES_CACHES_VERDICT_H
+
+#include "report/diagnose/rules/caches/outlook.h"
+#include "report/knowledge/compilers.h"
+
+/* Of several, the later one here counts. */
+enum cache_fault {
+    CACHE_SOUND,
+    CACHE_NOT_KEPT,
+    CACHE_UNFILLED, /* the compiler worked, and nothing was stored */
+    CACHE_ABSENT,
+    CACHE_OFF,
+    CACHE_UNWRITABLE,
+};
+extern const char *const cache_fault_names[];
+
+/* Whether a cache that cannot be written is why the job failed. */
+enum cache_blame { BLAME_NONE, BLAME_POSSIBLE, BLAME_LIKELY };
+
+struct cache_verdict {
+    const struct compiler *compiler;
+    const struct process *process;
+    struct cache_use use; /* of the process that fared worst */
+    double seconds;       /* 0 if the compiler was only imported */
+    bool warm;
+    enum cache_fault fault;
+    enum cache_blame blame;
+    enum answer on, writable, kept, stalls_again;
+};
+typedef LIST(struct cache_verdict) cache_verdict_list;
+
+/* One for each compiler that ran, or whose cache may have ended the job; the weightiest first.
+ * Where nothing was sampled, also for those that were only imported. */
+cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct jit_time *time);
+
+/* NULL if that compiler has none. */
+const struct cache_verdict *cache_verdict_find(const cache_verdict_list *verdicts,
+                                               const char *compiler);
+
+#endif

@@ -1,0 +1,128 @@
+/* Some programs do not leave the search for the driver to the loader. They try paths of their own,
+ * which miss a driver that every other program finds. */
+#include "report/base/path.h"
+#include "report/base/quote.h"
+#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/fixes/steps.h"
+#include "report/diagnose/rules/base/owners.h"
+#include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/wording/wording.h"
+#include "report/knowledge/driver_searches.h"
+#include "tracer/gpu/catalog.h"
+
+enum { MOST_TRIES_NAMED = 4 };
+
+bool problem_is_own_search(const struct problem *problem)
+{
+    const struct library *library = catalog_find(problem->name);
+    return library && library->family == FAMILY_DRIVER && problem->name[0] == '/' &&
+           text_equal(problem->name, problem->load->requested);
+}
+
+static void paths_explain(const struct examination *exam, finding_list *findings,
+                          const struct problem *problem, const struct copy *copy)
+{
+    struct finding *finding = findings_explain(
+        findings, exam, JUST(problem), "%s is installed, but %s looks for it in places of its own",
+        wording_product(problem->name), wording_asker(exam, problem));
+    replacement_list replacements = {0};
+    text_list tries = {0};
+    EACH (load, problem->series->tries) {
+        const char *name = (*load)->requested;
+        if (tries.count < MOST_TRIES_NAMED && texts_add_once(&tries, name))
+            finding_say(finding, "tried", "%s", wording_path(exam->process, name));
+        replacement_add(&replacements, name, copy, NULL);
+    }
+    finding_say(finding, "have", "%s", wording_path(exam->process, copy->path));
+    finding_say(finding, "",
+                "It does not ask the loader, so the library path makes no difference.");
+    repair_by_redirect(finding, exam, &replacements);
+    finding_advise(finding, "Put a link where it looks:",
+                   text_format("sudo mkdir -p %s && sudo ln -s %s %s",
+                               quote_shell(path_folder(problem->name)), quote_shell(copy->path),
+                               quote_shell(problem->name)));
+}
+
+static bool lies_beside(const struct examination *exam, const char *path, const char *name)
+{
+    return facts_copy(exam->facts, path_tidy(path_join(path_folder(path), name)));
+}
+
+/* The driver's file in a place that the search lists, or NULL. */
+static const char *listed_driver(const struct lookup *lookup, const struct driver_search *search)
+{
+    const char *found = NULL;
+    EACH (place, lookup->places)
+        if (place->path && place->state == ELF_OK &&
+            (place->source == SEARCH_CACHE ||
+             (!found && place->source == SEARCH_LIBRARY_PATH && search->reads_library_path)))
+            found = place->path;
+    return found;
+}
+
+static void listing_advise(struct finding *finding, const struct examination *exam,
+                           const struct driver_search *search, const char *driver)
+{
+    const char *folder = path_folder(driver), *sudo = exam->process->uid ? "sudo " : "";
+    bool whole = lies_beside(exam, driver, "libcuda.so");
+    struct steps steps = {0};
+    if (search->variable) {
+        if (!whole) {
+            steps_link(&steps, exam->process, NULL, driver, "libcuda.so");
+            folder = steps_link(&steps, exam->process, NULL, driver, "libcuda.so.1");
+        }
+        texts_add(&steps.phrases, "name a folder that has the driver under both its names");
+        steps_set(&steps, search->variable, folder);
+    } else {
+        if (!whole)
+            steps_run(&steps, text_format("%sln -s %s %s", sudo, quote_shell(driver),
+                                          quote_shell(path_join(folder, search->name))));
+        texts_add(&steps.phrases, text_format("list %s in ld.so.cache", search->name));
+        steps_run(&steps, text_format("%sldconfig %s", sudo, quote_shell(folder)));
+    }
+    steps_advise(&steps, finding, exam);
+}
+
+/* Such a search opens nothing, so it leaves no trace. */
+static void listing_check(const struct examination *exam, finding_list *findings,
+                          const struct package *package, const struct driver_search *search)
+{
+    const struct held *driver = exam->driver.held;
+    const char *listed = listed_driver(driver->lookup, search), *who = wording_package(package);
+    if ((listed && lies_beside(exam, listed, search->name)) ||
+        (search->variable && process_variable(exam->process, search->variable)))
+        return;
+    const char *path = path_tidy(text_or(listed, driver->load->path));
+    struct finding *finding =
+        findings_add(findings, exam->predicted ? SEVERITY_NOTE : SEVERITY_WARNING, BASIS_INFERRED,
+                     "the NVIDIA driver is installed, but not %s %s looks%s",
+                     listed ? "under the name that" : "where", who, listed ? " for" : "");
+    texts_add(&finding->libraries, search->name);
+    packages_add_once(&finding->packages, package);
+    finding_say(finding, "have", "%s", wording_path(exam->process, path));
+    finding_say(finding, "", "The loader finds it, but %s looks only for %s, in ld.so.cache%s. %s",
+                who, search->name, search->reads_library_path ? " and LD_LIBRARY_PATH" : "",
+                exam->predicted ? "A job that compiles nothing with it does without."
+                                : "The job failed; it may have had another reason.");
+    listing_advise(finding, exam, search, path);
+}
+
+void check_own_search(const struct examination *exam, finding_list *findings)
+{
+    problem_selection open = exam_open_problems(exam, PROBLEM_MISSING);
+    EACH (problem, open)
+        if (problem_is_own_search(*problem) && replacement_best(exam, *problem))
+            paths_explain(exam, findings, *problem, replacement_best(exam, *problem));
+
+    const struct held *driver = exam->driver.held;
+    if (!driver || !driver->lookup || !text_equal(driver->lookup->name, "libcuda.so.1") ||
+        driver->load->redirected || exam->driver.error || exam->trace->other_driver ||
+        !(exam->predicted || ending_failed(&exam->ending)))
+        return;
+    package_selection packages = facts_packages(exam->facts);
+    EACH (each, packages) {
+        const struct driver_search *search = driver_search_find((*each)->name, (*each)->version);
+        if (search && (exam->predicted || process_load_from(exam->process, *each)))
+            listing_check(exam, findings, *each, search);
+    }
+}

@@ -1,0 +1,172 @@
+#include "report/trace/read/events.h"
+
+#include "report/base/text.h"
+#include "report/trace/read/shared_facts.h"
+
+static const struct environment *environment_read(struct builder *builder,
+                                                  const struct json_line *event)
+{
+    const char *source = text_or(json_line_nested(event, "env"), "{}");
+    const char *cwd = event_text(builder, event, "cwd");
+    char *key = text_format("%s%s", source, text_or(cwd, ""));
+    struct map_entry *entry = map_put(&builder->environments, key);
+    memory_free(key);
+    if (entry->value)
+        return entry->value;
+
+    struct environment *environment = entry->value = NEW(struct environment);
+    environment->cwd = cwd;
+    json_t *variables = json_loads(source, 0, NULL), *value;
+    const char *name;
+    json_object_foreach (variables, name, value)
+        if (json_is_string(value))
+            *LIST_ADD(environment->variables) =
+                (struct setting){text_copy(name), json_text_value(value)};
+    json_decref(variables);
+    return environment;
+}
+
+#define LIST_TRIM(list)                                                                            \
+    ((list).capacity = (list).count,                                                               \
+     (list).items =                                                                                \
+         (list).count ? memory_resize((list).items, (list).count * sizeof *(list).items) : NULL)
+
+void events_close(struct builder *builder)
+{
+    if (builder->process) {
+        LIST_TRIM(builder->process->loads);
+        LIST_TRIM(builder->process->calls);
+    }
+    builder->process = NULL;
+    builder->ids.count = 0;
+}
+
+static void take_process(struct builder *builder, const struct json_line *event)
+{
+    events_close(builder);
+    struct process *process = builder->process = NEW(struct process);
+    *process = (struct process){
+        .host = event_text(builder, event, "host"),
+        .exe = event_text(builder, event, "exe"),
+        .arch = event_text(builder, event, "arch"),
+        .libc = event_text(builder, event, "libc"),
+        .environment = builder->environment = environment_read(builder, event),
+        .pid = event_number(event, "pid", 0),
+        .ppid = event_number(event, "ppid", 0),
+        .uid = event_number(event, "uid", NOT_KNOWN),
+        .rank = event_number(event, "rank", NOT_KNOWN),
+        .start_us = event_amount(event, "start"),
+        .forked = json_line_flag(event, "forked"),
+        .running = json_line_flag(event, "running"),
+        .traced = true,
+        .snapshot = event_word(event, "snapshot", snapshot_source_names),
+        .other_root = json_line_flag(event, "other_root"),
+    };
+    json_t *argv = json_loads(text_or(json_line_nested(event, "argv"), "[]"), 0, NULL);
+    for (size_t i = 0; i < json_array_size(argv); i++)
+        texts_add(&process->argv, text_or(json_text_value(json_array_get(argv, i)), ""));
+    json_decref(argv);
+    *LIST_ADD(builder->trace->processes) = process;
+}
+
+static void take_run(struct builder *builder, const struct json_line *event)
+{
+    take_process(builder, event);
+    builder->process->traced = false;
+    builder->process->launched = true;
+    *LIST_ADD(builder->trace->launches) = builder->process;
+}
+
+static void take_env(struct builder *builder, const struct json_line *event)
+{
+    builder->environment = environment_read(builder, event);
+}
+
+static void take_ending(struct builder *builder, const struct json_line *event)
+{
+    builder->process->ending = (struct ending){
+        .known = true,
+        .status = event_number(event, "status", 0),
+        .signal = event_number(event, "signal", 0),
+        .error = event_text(builder, event, "error"),
+    };
+}
+
+static void take_dropped(struct builder *builder, const struct json_line *event)
+{
+    builder_add_gap(builder, event_amount(event, "count"),
+                    text_format("events were dropped: %s",
+                                text_or(json_line_text(event, "reason"), "no reason is given")));
+}
+
+static void take_repeat(struct builder *builder, const struct json_line *event)
+{
+    struct load *load = builder_load(builder, event_number(event, "id", 0));
+    struct call *call = builder_call(builder, event_number(event, "id", 0));
+    if (load || call) {
+        *(load ? &load->count : &call->count) = 1 + event_amount(event, "count");
+        *(load ? &load->repeat_ns : &call->repeat_ns) = event_amount(event, "ns");
+    }
+    if (call) {
+        call->repeat_cpu_ns = event_amount(event, "cpu");
+        call->repeat_wall_ns = event_amount(event, "wall");
+    }
+}
+
+void events_bind_facts(struct builder *builder, const struct json_line *event, size_t first)
+{
+    const struct facts *facts =
+        shared_facts_read(&builder->facts, text_or(json_line_nested(event, "facts"), "{}"));
+    if (!facts) {
+        builder_add_gap(builder, 1, "the facts about the machine are damaged");
+        return;
+    }
+
+    json_t *running = json_loads(text_or(json_line_nested(event, "running"), "[]"), 0, NULL);
+    for (size_t i = first; i < builder->trace->processes.count; i++) {
+        struct process *process = builder->trace->processes.items[i];
+        if (process->facts || process->other_root ||
+            !text_equal(process->host, json_line_text(event, "host")))
+            continue;
+        process->facts = facts;
+        for (size_t j = 0; j < json_array_size(running); j++)
+            process->running |= json_integer_value(json_array_get(running, j)) == process->pid;
+        int64_t age_us = event_amount(event, "gathered") - process->start_us;
+        if (process->running && age_us > process->latest / 1000)
+            process->latest = age_us * 1000;
+    }
+    json_decref(running);
+}
+
+static event_taker *const takers[] = {
+    [EVENT_PROCESS] = take_process,   [EVENT_ENV] = take_env,
+    [EVENT_EXIT] = take_ending,       [EVENT_DROPPED] = take_dropped,
+    [EVENT_DLOPEN] = take_dlopen,     [EVENT_DLOPEN_END] = take_dlopen_end,
+    [EVENT_OBJECT] = take_object,     [EVENT_REPEAT] = take_repeat,
+    [EVENT_REDIRECT] = take_redirect, [EVENT_CALL] = take_call,
+    [EVENT_CALL_END] = take_call_end, [EVENT_DRIVER] = take_driver,
+    [EVENT_GPU] = take_gpu,           [EVENT_CACHE] = take_cache,
+    [EVENT_RUN] = take_run,           [EVENT_RUN_END] = take_ending,
+    [EVENT_DLSYM] = take_dlsym,       [EVENT_BUILD] = take_build,
+};
+
+void events_take(struct builder *builder, enum event_kind kind, const struct json_line *event)
+{
+    if (kind == EVENT_FACTS) {
+        events_bind_facts(builder, event, builder->first_of_file);
+        return;
+    }
+    if (take_watch_event(builder, kind, event))
+        return;
+    /* Without its first line a process is nameless, but its events are kept. */
+    int pid = event_number(event, "pid", 0);
+    if (kind != EVENT_PROCESS && kind != EVENT_RUN &&
+        (!builder->process || builder->process->pid != pid)) {
+        take_process(builder, &(struct json_line){.count = 0});
+        builder->process->pid = pid;
+        builder_add_gap(builder, 1, "the line that describes the process is missing");
+    }
+    takers[kind](builder, event);
+    if (event_amount(event, "t") > builder->process->latest)
+        builder->process->latest = event_amount(event, "t");
+}

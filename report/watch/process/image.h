@@ -1,0 +1,39 @@
+/* The program that a process runs until its next exec, and how to look into it. */
+#ifndef REPORT_WATCH_PROCESS_IMAGE_H
+#define REPORT_WATCH_PROCESS_IMAGE_H
+
+#include <elf.h>
+
+#include "report/watch/process/doing.h"
+
+/* Start with a zeroed one. */
+struct image {
+    /* What the kernel told the program about its own layout. An exec changes it. */
+    Elf64_auxv_t vector[64];
+    char program[NAME_MAX + 1];
+
+    bool is_python;
+    enum obstacle obstacle;
+    struct interpreter interpreter;
+    struct code_cache *cache; /* set where its stacks can be read */
+    int64_t cache_cleared;
+    int64_t first_seen, next_search;
+};
+
+enum image_change { IMAGE_SAME, IMAGE_NEW, IMAGE_GONE };
+
+/* Times are nanoseconds on any one clock. */
+enum image_change image_follow(struct image *image, int pid, int64_t now);
+void image_release(struct image *image);
+
+linked_list image_objects(const struct image *image, struct remote *remote);
+
+/* For an image with a `cache`. Both give `torn` stacks for a process that cannot be read. */
+struct stacks image_stacks(struct image *image, int pid, int64_t now);
+struct doing image_doing(struct image *image, int pid, int64_t now, bool *torn);
+
+/* The process's variables as they are now, each as NAME=VALUE; /proc has those of its start alone.
+ * Empty if they cannot be read. */
+text_list image_variables(const struct image *image, int pid);
+
+#endif

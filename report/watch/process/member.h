@@ -1,0 +1,58 @@
+/* One process of the job that is watched. Times are nanoseconds since the watch began. */
+#ifndef REPORT_WATCH_PROCESS_MEMBER_H
+#define REPORT_WATCH_PROCESS_MEMBER_H
+
+#include "report/watch/process/image.h"
+
+struct open_span {
+    struct doing doing;
+    int64_t start, anew_ns;
+    int64_t written; /* how far the trace has it, or 0 */
+};
+
+enum { MOST_COMPILERS = sizeof(compiler_set) * CHAR_BIT };
+
+/* What caches.c remembers. */
+struct cache_watch {
+    compiler_set imported, ran, built, in_code;
+    int64_t next_look, pause;
+    uint64_t written[MOST_COMPILERS]; /* a hash of each one's last line */
+};
+
+/* What locks/ remembers of the present wait. */
+struct lock_watch {
+    int64_t from, next_look, looked_at;
+    char path[PATH_MAX];
+    int holder, descriptor;
+    bool sure;
+    int64_t cpu_ns, idle_since; /* of the holder */
+    uint64_t written;
+};
+
+struct member {
+    struct member *next;
+    struct member *parent; /* its nearest ancestor that still lives, or NULL */
+    int pid, ppid;
+    int64_t born;
+
+    struct image image;
+    bool announced; /* the trace has the line about this image */
+
+    /* Where the program is one that compilers run. */
+    const struct compiler *tool_of; /* by its name and arguments */
+    bool delegated;                 /* an ancestor's span covers its work */
+    bool tool_runs;                 /* such a descendant was seen since the last sample */
+
+    int64_t cpu_ns, read_at; /* when it was last looked into */
+    int64_t first_cpu_ns, first_read_at;
+    int64_t known_until; /* what it was doing is known up to here */
+    bool stack_anew;     /* its last stacks showed a compile of what no cache held */
+    struct open_span span;
+    struct cache_watch caches;
+    struct lock_watch lock;
+};
+
+/* The nearest ancestor that is compiling, or NULL. */
+struct member *member_compiling_ancestor(const struct member *member);
+
+#endif

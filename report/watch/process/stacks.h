@@ -1,0 +1,17 @@
+/* Reads the Python stacks of another process, without stopping it. */
+#ifndef REPORT_WATCH_PROCESS_STACKS_H
+#define REPORT_WATCH_PROCESS_STACKS_H
+
+#include "report/watch/process/code_names.h"
+
+typedef LIST(struct code_names) python_stack; /* the innermost frame first */
+
+struct stacks {
+    LIST(python_stack) threads; /* those that are in Python code; the main one, the oldest, last */
+    bool torn;                  /* some thread changed too fast to be read, and is left out */
+};
+
+struct stacks stacks_read(struct remote *remote, const struct interpreter *interpreter,
+                          struct code_cache *cache);
+
+#endif
