@@ -6,6 +6,7 @@
 #include "report/machine/facts.h"
 #include "report/packages/job.h"
 #include "report/trace/watch.h"
+#include "report/words/statement.h"
 #include "tracer/format/event.h"
 
 enum { NOT_KNOWN = -1 };
@@ -77,6 +78,23 @@ struct build_event {
     text_list includes, may_include; /* the headers that its source names */
 };
 
+/* Lines that the process wrote, and that read as a failure. */
+struct said {
+    const char *text;
+    int64_t time;
+    int descriptor;
+    bool unmarked; /* it was kept only because the process then exited with an error */
+};
+
+/* A signal that the process brought upon itself, and died of. */
+struct crash {
+    int signal;
+    int64_t time;
+    const char *library; /* the first on the stack that is not the C or C++ runtime, or NULL */
+    text_list libraries; /* all of them, the innermost first */
+    frame_list frames;   /* Python's, of that thread */
+};
+
 struct ending {
     bool known;
     int status, signal;
@@ -116,6 +134,10 @@ struct process {
     LIST(struct gpu) gpus;
     LIST(struct cache_size) cache_sizes;
     LIST(struct failed_lookup) failed_lookups;
+    bool heard; /* its last words were listened for, so that silence means something */
+    LIST(struct said) said;
+    statement_list statements;       /* what `said` holds, in order */
+    const struct crash *crash;       /* NULL in most */
     const struct build_event *build; /* NULL in most */
     const char *driver;              /* the file */
     int64_t judged_sm; /* in a copy that is judged for another of its GPUs, that one's; else 0 */

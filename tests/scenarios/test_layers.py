@@ -11,10 +11,10 @@ from harness.paths import BUILD, ROOT
 
 # A folder may include those before it in its own tree, and anything in tracer/.
 LAYERS = {
-    "tracer": "base format gpu loader redirect toolchain",
+    "tracer": "base format words gpu loader redirect toolchain",
     "preload": "old_glibc base record loader arch gpu redirect entry",
-    "report": "base knowledge inspect packages machine trace redact jit toolchain gather diagnose"
-    " doctor diff watch render cli packaging",
+    "report": "base knowledge words inspect packages steps machine trace redact jit toolchain"
+    " gather diagnose doctor log diff watch render trial cli packaging",
 }
 
 

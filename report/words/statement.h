@@ -1,0 +1,43 @@
+/* One thing that a program said of its own failure. */
+#ifndef REPORT_WORDS_STATEMENT_H
+#define REPORT_WORDS_STATEMENT_H
+
+#include <stdint.h>
+
+#include "report/base/list.h"
+#include "tracer/words/messages.h"
+
+struct code_frame {
+    const char *file, *function;
+    int64_t line;       /* 0 if it is not known */
+    const char *source; /* the line of code, where the text shows it */
+};
+typedef LIST(struct code_frame) frame_list; /* the outermost first */
+
+enum statement_kind {
+    STATEMENT_EXCEPTION, /* Python's, C++'s or Rust's */
+    STATEMENT_MESSAGE,
+    STATEMENT_SIGNAL, /* the text tells of a death by signal, as faulthandler and shells do */
+};
+
+struct statement {
+    enum statement_kind kind;
+    const char *type;    /* "ImportError", "c10::Error", "SIGSEGV"; NULL for a message */
+    const char *message; /* without any launcher's prefix; it may have several lines */
+    frame_list frames;
+    int signal;
+
+    const struct statement *inner; /* the exception that came before it in a chain, or NULL */
+    bool raised_from;              /* `inner` is its declared cause, and not only its context */
+
+    const struct message *known; /* the most telling row that `message` matches, or NULL */
+    /* The text itself shows that the program went on: it is a warning, or an exception that Python
+     * ignored or that ended only a thread. */
+    bool passing;
+
+    int64_t time; /* as the reader was told it */
+    int64_t line; /* of the text, from 1: where `message` starts */
+};
+typedef LIST(const struct statement *) statement_list;
+
+#endif
