@@ -89,9 +89,9 @@ struct diagnosis *diagnose(const struct trace *trace)
     diagnosis->caches = cache_verdicts_make(trace, diagnosis->jit);
     lock_wait_list waits = lock_waits_find(trace);
     diagnosis->ranks = rank_summary_start(trace);
-    EACH (cohort, diagnosis->cohorts) {
-        struct examination *exam = LIST_ADD(diagnosis->exams);
-        *exam = examination_start(trace, cohort);
+    EACH (cohort, diagnosis->cohorts)
+        *LIST_ADD(diagnosis->exams) = examination_start(trace, cohort);
+    EACH (exam, diagnosis->exams) {
         exam->cohorts = &diagnosis->cohorts;
         exam->jit = diagnosis->jit;
         exam->profile = diagnosis->profile;

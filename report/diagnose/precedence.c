@@ -1,18 +1,30 @@
 #include "report/diagnose/precedence.h"
 
-#include "report/diagnose/outcome/loads.h"
-#include "report/diagnose/outcome/timing.h"
+#include "report/base/path.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/table.h"
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/system_libraries.h"
 
-static void finding_accept(struct examination *exam, const struct rule *rule,
+static const char *key_of(const struct finding *finding, size_t check)
+{
+    struct buffer key = {0};
+    buffer_format(&key, "%zu", check);
+    EACH (package, finding->packages)
+        buffer_format(&key, " %s=%s", (*package)->name, (*package)->version);
+    if (finding->libraries.count)
+        buffer_format(&key, " %s", path_base(finding->libraries.items[0]));
+    return key.bytes;
+}
+
+static void finding_accept(struct examination *exam, const struct rule *rule, size_t check,
                            struct finding *finding)
 {
+    finding->exam = finding->exam ? finding->exam : exam;
     finding->rule = rule;
     if (!finding->packages.count)
         finding->packages = owners_of_finding(exam, finding);
+    finding->key = text_format("%s %s", rule->id, text_or(finding->key, key_of(finding, check)));
     if (exam->predicted)
         finding->basis = BASIS_PREDICTED;
     else if (!finding->whole_job)
@@ -45,7 +57,7 @@ static bool absent_gpu_is_expected(const struct examination *exam)
 {
     if (exam->predicted)
         return exam->trace->other_gpu || !system_shows_gpu(&exam->facts->system);
-    return exam->process->facts && exam_job_succeeded(exam) && !exam_shows_gpu(exam);
+    return exam->process->facts && exam->fate.job_succeeded && !exam_shows_gpu(exam);
 }
 
 static bool is_about_gpu_libraries(const struct finding *finding)
@@ -59,11 +71,7 @@ static bool is_about_gpu_libraries(const struct finding *finding)
 static void severities_settle(const struct examination *exam)
 {
     bool moot = libraries_are_moot(exam), expected = absent_gpu_is_expected(exam);
-    bool other_cause = false;
-    EACH (each, exam->findings)
-        other_cause |= (*each)->fatal && !finding_is_want_of_gpu(exam, *each);
     EACH (each, exam->findings) {
-        (*each)->fatal &= !(other_cause && finding_is_want_of_gpu(exam, *each));
         const struct rule *rule = (*each)->rule;
         if ((moot && is_about_gpu_libraries(*each)) ||
             (expected && rule->consequence == CONSEQUENCE_NO_GPU))
@@ -74,48 +82,63 @@ static void severities_settle(const struct examination *exam)
 /* What was measured has been told once. A job that ended well may never touch the other GPU. */
 static void other_gpu_judge(struct examination *exam, const struct gpu *gpu)
 {
-    struct process process = *exam->process;
-    process.judged_sm = gpu->sm;
-    struct examination view = *exam;
-    view.process = &process;
-    view.gpu = gpu;
+    struct process *process = NEW(struct process);
+    *process = *exam->process;
+    process->judged_sm = gpu->sm;
+    struct examination *view = NEW(struct examination);
+    *view = *exam;
+    view->process = process;
+    view->gpu = gpu;
     for (const struct rule *const *rule = rules; *rule; rule++)
         for (size_t i = 0; (*rule)->for_each_gpu && i < MOST_CHECKS && (*rule)->checks[i]; i++) {
             finding_list returned = {0};
-            (*rule)->checks[i](&view, &returned);
+            (*rule)->checks[i](view, &returned);
             EACH (finding, returned) {
                 if ((*finding)->basis != BASIS_PREDICTED)
                     continue;
-                if (!exam->predicted && exam_job_succeeded(exam) && exam_job_used_gpu(exam))
+                if (!exam->predicted && exam->fate.job_succeeded && exam_job_used_gpu(exam))
                     (*finding)->severity = SEVERITY_NOTE;
                 finding_say(*finding, "",
                             "The machine has GPUs of several kinds. CUDA_VISIBLE_DEVICES can hide "
                             "this one.");
-                finding_accept(exam, *rule, *finding);
+                (*finding)->exam = view;
+                (*finding)->key = text_format("sm_%d %s", (int)gpu->sm, key_of(*finding, i));
+                finding_accept(exam, *rule, i, *finding);
             }
         }
 }
 
-static void check_apply(struct examination *exam, const struct rule *rule, rule_check *check)
+static void check_apply(struct examination *exam, const struct rule *rule, size_t check)
 {
     finding_list returned = {0};
-    check(exam, &returned);
+    (check == MOST_CHECKS ? rule->first_check : rule->checks[check])(exam, &returned);
     EACH (finding, returned)
-        finding_accept(exam, rule, *finding);
+        finding_accept(exam, rule, check, *finding);
 }
 
 void precedence_apply_rules(struct examination *exam)
 {
     for (const struct rule *const *rule = rules; *rule; rule++)
         if ((*rule)->first_check)
-            check_apply(exam, *rule, (*rule)->first_check);
+            check_apply(exam, *rule, MOST_CHECKS);
     for (const struct rule *const *rule = rules; *rule; rule++)
         for (size_t i = 0; i < MOST_CHECKS && (*rule)->checks[i]; i++)
-            check_apply(exam, *rule, (*rule)->checks[i]);
+            check_apply(exam, *rule, i);
     gpu_list others = process_other_gpus(exam->process);
     EACH (gpu, others)
         other_gpu_judge(exam, gpu);
     severities_settle(exam);
+}
+
+/* The want of a GPU gives way to any other cause of the process's failure. */
+static bool ended_program(const struct finding *finding)
+{
+    const struct examination *exam = finding->exam;
+    if (exam && finding_is_want_of_gpu(exam, finding))
+        EACH (other, exam->findings)
+            if ((*other)->cost.fatal && !finding_is_want_of_gpu(exam, *other))
+                return false;
+    return finding->cost.fatal && finding->severity > SEVERITY_NOTE;
 }
 
 /* The worst first; then what ended the program; then the lower layer, on which the rest stands. */
@@ -124,7 +147,8 @@ static int compare_findings(const void *a, const void *b)
     const struct finding *x = *(struct finding *const *)a, *y = *(struct finding *const *)b;
     if (x->severity != y->severity)
         return (int)y->severity - (int)x->severity;
-    return x->fatal != y->fatal ? y->fatal - x->fatal : (int)x->rule->layer - (int)y->rule->layer;
+    int ending = ended_program(y) - ended_program(x);
+    return ending ? ending : (int)x->rule->layer - (int)y->rule->layer;
 }
 
 static void rank_findings_add(finding_list *all, const struct rank_summary *ranks)
@@ -133,8 +157,11 @@ static void rank_findings_add(finding_list *all, const struct rank_summary *rank
         finding_list returned = {0};
         if ((*rule)->check_ranks)
             (*rule)->check_ranks(ranks, &returned);
-        EACH (finding, returned)
-            (*LIST_ADD(*all) = *finding)->rule = *rule;
+        EACH (finding, returned) {
+            (*finding)->rule = *rule;
+            (*finding)->key = text_format("%s %zu", (*rule)->id, all->count);
+            *LIST_ADD(*all) = *finding;
+        }
     }
 }
 
@@ -150,8 +177,7 @@ finding_list precedence_merge(const examination_list *exams, const struct rank_s
     /* One cause is one finding, however many processes met it. The worst case stands for all. */
     struct map first_of = {0}, counted = {0};
     EACH (each, all) {
-        struct map_entry *entry =
-            map_put(&first_of, text_format("%s %s", (*each)->rule->id, (*each)->headline));
+        struct map_entry *entry = map_put(&first_of, (*each)->key);
         struct finding *first = entry->value;
         bool from_new_processes =
             (*each)->processes.count &&

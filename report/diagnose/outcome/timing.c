@@ -3,46 +3,106 @@
 #include <signal.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/outcome/loads.h"
+#include "report/base/text.h"
+#include "report/base/units.h"
 
-bool process_went_on(const struct process *process, int64_t time)
+/* A program gives up on a library within this time, traceback and clean-up included. */
+#define GIVING_UP_NS 10000000000
+
+/* How long an import may take to its end, a core dump included. */
+#define IMPORT_NS 5000000000
+
+/* A server takes longer than a script to wind its workers up. */
+enum { WINDING_UP_US = 60000000 };
+
+/* A Python that has raised an error still imports a little, and takes seconds to end. */
+static const double dying_work_seconds = 0.5, dying_seconds = 10;
+
+/* Python takes this long to end after Ctrl-C, with a framework loaded. */
+static const double interrupted_seconds = 3;
+
+/* The last dlopen that is not part of giving up. */
+static const struct load *last_try(const struct process *process)
 {
-    const struct load *last = load_context_start(process, &process->ending, false).last_try;
+    for (size_t i = process->loads.count; i--;)
+        if (try_is_deliberate(&process->loads.items[i]))
+            return &process->loads.items[i];
+    return NULL;
+}
+
+bool timing_went_on(const struct process *process, int64_t time)
+{
+    const struct load *last = last_try(process);
     return last && last->start > time;
 }
 
 /* A signal from outside is no reaction to anything that the program met. */
-bool exam_gave_up_after(const struct examination *exam, int64_t time)
+bool timing_gave_up_after(const struct fate *fate, int64_t time)
 {
-    int signal = exam->ending.signal;
-    return ending_failed(&exam->ending) && (!signal || signal == SIGABRT || signal == SIGSEGV) &&
-           !exam_job_succeeded(exam) && exam->process->latest - time < GIVING_UP_NS &&
-           !process_went_on(exam->process, time);
+    int signal = fate->ending.signal;
+    return ending_failed(&fate->ending) && (!signal || signal == SIGABRT || signal == SIGSEGV) &&
+           !fate->job_succeeded && fate->process->latest - time < GIVING_UP_NS &&
+           !timing_went_on(fate->process, time);
 }
 
-bool exam_job_used_gpu(const struct examination *exam)
+bool timing_came_last(const struct process *process, const struct series *series)
 {
-    EACH (cohort, *exam->cohorts)
-        EACH (member, cohort->members)
-            EACH (call, (*member)->calls)
-                if (call->kind != CALL_INIT && call->kind != CALL_COMPILER && !call->result &&
-                    !text_equal(call->function, "cudaGetDeviceCount"))
-                    return true;
-    return false;
+    const struct load *load = series->tries.items[series->tries.count - 1];
+    const struct load *last = last_try(process);
+    if (!last || process->running || process->successor)
+        return false;
+    bool respelt = last->outcome == OUTCOME_FAILED &&
+                   text_equal(try_stem(last->requested), try_stem(load->requested));
+    return (last <= load || respelt) &&
+           process->latest - load->start - load->repeat_ns < GIVING_UP_NS + load->ns;
 }
 
-bool exam_job_succeeded(const struct examination *exam)
+/* Python runs a module's own start-up function once the loader has finished with it. */
+const char *timing_module_just_imported(const struct process *process)
 {
-    const struct ending *ending =
-        exam->trace->launches.count > 1 ? &exam->ending : trace_ending(exam->trace);
-    return ending->known && !ending_failed(ending);
+    const struct load *last = NULL;
+    EACH (load, process->loads)
+        last = !load->needed && load->parent == 0 && load->path ? load : last;
+    bool imported = last && (text_has(path_base(last->requester), "python") ||
+                             text_has(last->path, ".cpython-"));
+    return imported && !text_has(last->path, "/lib-dynload/") &&
+                   process->latest - last->start - last->ns < IMPORT_NS
+               ? last->path
+               : NULL;
 }
 
-const struct load *process_find_load(const struct process *process, const char *start)
+/* ninja waits for the compiles that it has begun, which can take minutes, before it fails too. */
+static int64_t last_failure(const struct facts *facts, const struct build *build)
 {
-    for (const struct process *image = process; start && image; image = image->parent)
-        EACH (load, image->loads)
-            if (load->outcome == OUTCOME_LOADED && text_starts(path_base(load->path), start))
-                return load;
-    return NULL;
+    int64_t last = build->ended;
+    EACH (other, facts->builds)
+        if (other->asker == build->asker && other->outcome == BUILD_FAILED && other->ended > last)
+            last = other->ended;
+    return last;
+}
+
+bool timing_ended_after_build(const struct fate *fate, const struct build *build)
+{
+    const struct process *leader = trace_leader(fate->trace);
+    int64_t job_ended = leader->start_us + leader->latest / 1000;
+    return job_ended - last_failure(fate->process->facts, build) < WINDING_UP_US;
+}
+
+bool timing_was_last_work(const struct watched *watched, const char *compiler, int64_t at)
+{
+    int64_t end = at, later = 0;
+    EACH (span, watched->spans)
+        if ((span->start <= at || text_equal(span->compiler, compiler)) &&
+            span->start + span->ns > end)
+            end = span->start + span->ns;
+    EACH (span, watched->spans)
+        later += span->start >= end ? span->ns : 0;
+    return units_seconds(later) < dying_work_seconds &&
+           units_seconds(watched->watch->latest - end) < dying_seconds;
+}
+
+bool timing_ended_in_span(const struct watched *watched, const struct watched_span *span)
+{
+    return watched->watch->ended && span == &watched->spans.items[watched->spans.count - 1] &&
+           units_seconds(watched->watch->latest - span->start - span->ns) < interrupted_seconds;
 }

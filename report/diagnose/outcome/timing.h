@@ -1,22 +1,29 @@
-/* What a job did after some failure that was no failed load, which tells what that failure cost. */
+/* Guesses from the clock at what ended a job. Only outcome/ uses them. */
 #ifndef REPORT_DIAGNOSE_OUTCOME_TIMING_H
 #define REPORT_DIAGNOSE_OUTCOME_TIMING_H
 
-#include "report/diagnose/rules/base/examination.h"
+#include "report/diagnose/outcome/fate.h"
+#include "report/diagnose/symptoms/tries.h"
 
 /* Whether the process loaded anything after `time`, other than to print a traceback. */
-bool process_went_on(const struct process *process, int64_t time);
+bool timing_went_on(const struct process *process, int64_t time);
 
 /* Whether it did no more than fail, and that soon. */
-bool exam_gave_up_after(const struct examination *exam, int64_t time);
+bool timing_gave_up_after(const struct fate *fate, int64_t time);
 
-/* Whether any process of the job did more with a GPU than count it. */
-bool exam_job_used_gpu(const struct examination *exam);
+/* Whether the process did nothing more but try other spellings, and end. */
+bool timing_came_last(const struct process *process, const struct series *series);
 
-/* Whether the job is known to have exited with 0. */
-bool exam_job_succeeded(const struct examination *exam);
+/* The Python module that the process had only just imported when it ended, or NULL. */
+const char *timing_module_just_imported(const struct process *process);
 
-/* The load of a file whose name starts so, by the process or before it was forked; or NULL. */
-const struct load *process_find_load(const struct process *process, const char *start);
+/* Whether the job ended soon after the builds of this one's asker had failed. */
+bool timing_ended_after_build(const struct fate *fate, const struct build *build);
+
+/* Whether the process did little after it looked at a compiler's cache at `at`, or compiled. */
+bool timing_was_last_work(const struct watched *watched, const char *compiler, int64_t at);
+
+/* A process that is being ended may be sampled once more, outside the span that it was in. */
+bool timing_ended_in_span(const struct watched *watched, const struct watched_span *span);
 
 #endif

@@ -1,5 +1,4 @@
 #include "report/diagnose/fixes/builds.h"
-#include "report/diagnose/outcome/timing.h"
 #include "report/diagnose/rules/analysis/mismatch.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/jit/gpu_state.h"

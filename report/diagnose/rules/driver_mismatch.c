@@ -54,6 +54,7 @@ static void check(const struct examination *exam, finding_list *findings)
         findings_add(findings, driver->error || exam->predicted ? SEVERITY_ERROR : SEVERITY_WARNING,
                      refused ? BASIS_MEASURED : BASIS_INFERRED, "%s", headline);
     finding->explains.gpu = true;
+    finding->key = text_format("%s %s", text_or(driver->version, "?"), text_or(module, "?"));
     texts_add(&finding->libraries, text_or(path, "libcuda.so.1"));
     finding_say(finding, "loaded", "%s", wording_path(exam->process, path));
     finding_say(finding, "kernel", "%s",

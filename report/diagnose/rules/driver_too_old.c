@@ -72,6 +72,7 @@ static void check_runtime(const struct examination *exam, finding_list *findings
                      refusal ? BASIS_MEASURED : BASIS_INFERRED, "%s uses %s, but %s", who,
                      release ? text_format("CUDA %s", release) : "a newer CUDA", yours);
     finding->explains.gpu = true;
+    finding->key = text_format("%s %s", text_or(release, "?"), text_or(driver->cuda, "?"));
     texts_add(&finding->libraries, driver->held ? driver->held->load->real : "libcuda.so.1");
     finding_say(finding, "driver", "%s", text_or(driver->version, "its version is unknown"));
     if (held)

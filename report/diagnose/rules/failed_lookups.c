@@ -2,7 +2,6 @@
  * own release, and a binding tries each spelling of a name. What the program did next tells. */
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/outcome/timing.h"
 #include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/driver_functions.h"
@@ -54,7 +53,7 @@ static const struct failed_lookup *last_words(const struct examination *exam)
     EACH (call, exam->process->calls)
         if (call->start > last->time)
             return NULL;
-    return exam_gave_up_after(exam, last->time) ? last : NULL;
+    return cost_of_lookup(&exam->fate, last).fatal ? last : NULL;
 }
 
 static struct problem *problem_of(const struct failed_lookup *lookup)
@@ -74,7 +73,7 @@ static struct finding *lookup_explain(finding_list *findings, const struct exami
     struct finding *finding = findings_add(
         findings, severity, BASIS_INFERRED, "%s needs the function %s, which %s does not have",
         wording_asker(exam, problem_of(lookup)), lookup->function, lacker);
-    finding->fatal = exam_gave_up_after(exam, lookup->time);
+    finding_bears(finding, cost_of_lookup(&exam->fate, lookup));
     texts_add(&finding->libraries, lookup->library);
     finding_say(finding, "loaded", "%s", wording_path(exam->process, lookup->library));
     finding_say(finding, "lacks", "%s, which %s looked up", lookup->function,
@@ -114,7 +113,7 @@ static void too_new_explain(const struct examination *exam, finding_list *findin
                             const struct failed_lookup *lookup)
 {
     bool went_on = called_after(exam->process, lookup->time);
-    bool gave_up = exam_gave_up_after(exam, lookup->time);
+    bool gave_up = cost_of_lookup(&exam->fate, lookup).fatal;
     if (exam_job_used_gpu(exam) && (went_on || !gave_up))
         return;
     enum severity severity = !went_on ? SEVERITY_ERROR : gave_up ? SEVERITY_WARNING : SEVERITY_NOTE;

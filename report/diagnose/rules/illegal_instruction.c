@@ -1,12 +1,8 @@
-#include <signal.h>
 
 #include "report/base/path.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/packages/frameworks.h"
-
-/* How long an import may take to its end, a core dump included. */
-#define IMPORT_NS 5000000000
 
 static void processor_say(struct finding *finding, const struct examination *exam)
 {
@@ -22,20 +18,6 @@ static void processor_say(struct finding *finding, const struct examination *exa
                     lacking.count ? ", which lacks " : "", texts_join_prose(&lacking));
 }
 
-/* Python runs a module's own start-up function once the loader has finished with it. */
-static const char *module_just_imported(const struct process *process)
-{
-    const struct load *last = NULL;
-    EACH (load, process->loads)
-        last = !load->needed && load->parent == 0 && load->path ? load : last;
-    bool imported = last && (text_has(path_base(last->requester), "python") ||
-                             text_has(last->path, ".cpython-"));
-    return imported && !text_has(last->path, "/lib-dynload/") &&
-                   process->latest - last->start - last->ns < IMPORT_NS
-               ? last->path
-               : NULL;
-}
-
 /* Constructors of the program's own libraries run before the tracer's. */
 static bool died_at_start(const struct examination *exam)
 {
@@ -48,10 +30,11 @@ static bool died_at_start(const struct examination *exam)
 
 static void check(const struct examination *exam, finding_list *findings)
 {
-    if (exam->ending.signal != SIGILL)
+    struct cost cost = cost_of_illegal_instruction(&exam->fate);
+    if (!cost.fatal)
         return;
     problem_selection died = exam_open_problems(exam, PROBLEM_DIED);
-    const char *file = died.count ? died.items[0]->name : module_just_imported(exam->process);
+    const char *file = died.count ? died.items[0]->name : outcome_module_died_in(&exam->fate);
     if (!file && !died_at_start(exam))
         return;
 
@@ -62,7 +45,7 @@ static void check(const struct examination *exam, finding_list *findings)
         : file    ? path_base(file)
                   : "the program or one of its libraries");
     finding->severity = SEVERITY_ERROR;
-    finding->fatal = true;
+    finding_bears(finding, cost);
     texts_add_once(&finding->libraries, file);
     if (file)
         finding_say(finding, "died",

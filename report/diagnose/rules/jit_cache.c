@@ -103,6 +103,7 @@ static void judge(finding_list *findings, const struct cache_outlook *cache, dou
                                                      : BASIS_INFERRED,
                                            "%s", fault);
     finding->whole_job = true;
+    finding->key = "the driver's";
     if (cache->settings.cache_off)
         finding_say(finding, "setting", "CUDA_CACHE_DISABLE is set");
     else if (cache->settings.cache_path)

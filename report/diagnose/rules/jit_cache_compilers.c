@@ -10,19 +10,19 @@
 static bool has_error(const struct examination *exam)
 {
     EACH (finding, exam->findings)
-        if ((*finding)->fatal && !finding_is_want_of_gpu(exam, *finding))
+        if ((*finding)->cost.fatal && !finding_is_want_of_gpu(exam, *finding))
             return true;
     return false;
 }
 
 static bool ended_job(const struct examination *exam, const struct cache_verdict *verdict)
 {
-    return verdict->blame == BLAME_LIKELY && !has_error(exam);
+    return verdict->cost.fatal && !has_error(exam);
 }
 
 static bool matters(const struct examination *exam, const struct cache_verdict *verdict)
 {
-    if (verdict->blame && !has_error(exam))
+    if (verdict->cost.guessed && !has_error(exam))
         return true;
     return verdict->fault && verdict->seconds >= NOTABLE_SECONDS &&
            (!verdict->warm || verdict->fault == CACHE_ABSENT || verdict->fault == CACHE_OFF);
@@ -80,7 +80,8 @@ void check_compiler_caches(const struct examination *exam, finding_list *finding
                      worst->fault == CACHE_OFF ? BASIS_MEASURED : BASIS_INFERRED, "%s",
                      headline_of(exam, worst));
     finding->whole_job = true;
-    finding->fatal = finding->severity == SEVERITY_ERROR;
+    if (ended_job(exam, worst))
+        finding_bears(finding, worst->cost);
     EACH (verdict, faulty)
         verdict_say(finding, *verdict);
     caches_advise(finding, exam, &faulty);

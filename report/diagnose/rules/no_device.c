@@ -166,6 +166,8 @@ static void check(const struct examination *exam, finding_list *findings)
         findings,
         driver->error && !driver->error_in_probe && !on_purpose ? SEVERITY_ERROR : SEVERITY_NOTE,
         driver->error ? BASIS_MEASURED : BASIS_INFERRED, "%s", headline);
+    finding->key = text_format("%d %d %d", none ? 0 : driver->error,
+                               hides_all(visible) && driver->error, exam_has_no_gpu(exam));
     finding->explains.gpu = true;
     if (driver->error)
         finding_say(finding, "result", "%s gave %d%s", driver->refuser, driver->error,

@@ -6,8 +6,9 @@
  * not the program has any use for a GPU. */
 static bool is_library_probe(const struct problem *problem)
 {
-    return !problem->fatal && (problem->load->parent > 0 ||
-                               library_same_stem(text_or(problem->requester, ""), "libnvrtc.so"));
+    return !problem->cost.fatal &&
+           (problem->load->parent > 0 ||
+            library_same_stem(text_or(problem->requester, ""), "libnvrtc.so"));
 }
 
 static const char *cure(const struct examination *exam)
@@ -62,6 +63,7 @@ static void check(const struct examination *exam, finding_list *findings)
     struct finding *finding = findings_explain(findings, exam, &lacking, "%s", headline);
     texts_add_once(&finding->libraries, lacking.count ? NULL : "libcuda.so.1");
     finding->explains.gpu = true;
+    finding->key = exam_has_no_gpu(exam) ? "no card" : "no library";
     if (program_tried) {
         finding_say_wanted(finding, exam, lacking.items[0]);
         if (!exam_has_no_gpu(exam))

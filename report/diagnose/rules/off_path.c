@@ -103,14 +103,14 @@ static void check(const struct examination *exam, finding_list *findings)
     const struct package *neighbour = neighbour_with_all(exam, &replacements);
     if (neighbour) {
         finding->severity = SEVERITY_NOTE;
-        finding->fatal = false;
+
         finding_say(finding, "", "A program that imports %s first, or calls %s, finds them.",
                     wording_package_name(neighbour),
                     framework_of_package(exam->framework->name)->preloader);
     }
     repair_by_replacement(finding, exam, &replacements);
     const struct copy *first = replacements.items[0].copy;
-    if (finding->fatal && !astray.items[0]->load->needed &&
+    if (finding->cost.fatal && !neighbour && !astray.items[0]->load->needed &&
         run_fix_would_work(exam, astray.items[0], first))
         finding_advise(
             finding,

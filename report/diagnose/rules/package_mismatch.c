@@ -131,6 +131,7 @@ static void failure_explain(const struct examination *exam, finding_list *findin
     struct finding *finding = findings_explain(
         findings, exam, &problems, "%s",
         dissenters.count ? host_headline(mismatch, dissenters) : headline_for(mismatch, problem));
+    finding->key = dissenters.count ? mismatch->host->name : NULL;
     /* The failure is measured. Without a pin, its reason is read from names. */
     if (!mismatch->pin)
         finding->basis = BASIS_INFERRED;

@@ -75,10 +75,10 @@ static void symbol_explain(struct finding *finding, const struct examination *ex
 static void lazy_symbol_explain(const struct examination *exam, finding_list *findings,
                                 const struct held *held)
 {
-    bool fatal = exam->ending.status == EXIT_LOADER;
-    struct finding *finding = findings_add(findings, fatal ? SEVERITY_ERROR : SEVERITY_WARNING,
+    struct cost cost = cost_of_lazy_symbol(&exam->fate);
+    struct finding *finding = findings_add(findings, cost.fatal ? SEVERITY_ERROR : SEVERITY_WARNING,
                                            BASIS_INFERRED, "%s", symbol_headline(held->missing));
-    finding->fatal = fatal;
+    finding_bears(finding, cost);
     texts_add(&finding->libraries, held->missing->provider);
     symbol_explain(finding, exam, held->missing, held->lookup);
 }

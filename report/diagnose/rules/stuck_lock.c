@@ -23,8 +23,7 @@ static bool is_worth_telling(const struct lock_wait *wait)
 static enum severity severity_of(const struct examination *exam, const struct lock_wait *wait)
 {
     const struct watched_lock *lock = wait->lock;
-    if (wait->unmet &&
-        (lock_is_stuck(lock) || (lock->given_up && ending_failed(trace_ending(exam->trace)))))
+    if (cost_of_wait(exam->trace, wait).fatal)
         return SEVERITY_ERROR;
     if (lock->in_job && lock->work == WORK_BUSY)
         return SEVERITY_NOTE;
@@ -101,7 +100,8 @@ static void wait_explain(const struct examination *exam, finding_list *findings,
         lock->holder == HOLDER_PROCESS && !lock->others.count ? BASIS_MEASURED : BASIS_INFERRED,
         "%s", headline_of(exam, wait));
     finding->whole_job = true;
-    finding->fatal = finding->severity == SEVERITY_ERROR;
+    finding->key = text_or(lock->path, "unknown");
+    finding_bears(finding, cost_of_wait(exam->trace, wait));
     texts_add_once(&finding->libraries, lock->path);
     finding_say(finding, "lock", "%s",
                 lock->path ? wording_path(exam->process, lock->path) : "unknown");

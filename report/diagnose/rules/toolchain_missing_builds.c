@@ -1,15 +1,12 @@
 /* A build at run time that lacked a program, a header or a library. */
 #include "report/base/path.h"
 #include "report/diagnose/fixes/toolchain.h"
-#include "report/diagnose/outcome/timing.h"
+#include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/builders.h"
 #include "tracer/gpu/catalog.h"
 #include "tracer/toolchain/build_tools.h"
-
-/* A server takes longer than a script to wind its workers up. */
-enum { WINDING_UP_US = 60000000 };
 
 /* What a job asked for but did not get. */
 static const char *need_title(const struct build_need *need)
@@ -77,16 +74,6 @@ static const struct process *asker_of(const struct examination *exam, const stru
     return NULL;
 }
 
-/* ninja waits for the compiles that it has begun, which can take minutes, before it fails too. */
-static int64_t last_failure(const struct examination *exam, const struct build *build)
-{
-    int64_t last = build->ended;
-    EACH (other, exam->facts->builds)
-        if (other->asker == build->asker && other->outcome == BUILD_FAILED && other->ended > last)
-            last = other->ended;
-    return last;
-}
-
 static bool concerns_gpu(const struct build_need *need)
 {
     return need->kind == NEED_NVCC || catalog_find(need->name) || cuda_header_find(need->name);
@@ -97,12 +84,8 @@ static bool concerns_gpu(const struct build_need *need)
 static bool severity_of(const struct examination *exam, const struct build *build,
                         const struct process *asker, enum severity *severity)
 {
-    const struct process *leader = trace_leader(exam->trace);
-    bool failed = !exam_job_succeeded(exam) &&
-                  (ending_failed(trace_ending(exam->trace)) || ending_failed(&asker->ending));
-    int64_t job_ended = leader->start_us + leader->latest / 1000;
-    bool at_end = failed && job_ended - last_failure(exam, build) < WINDING_UP_US;
-    bool gave_up = at_end && !process_went_on(asker, (build->ended - asker->start_us) * 1000);
+    struct cost cost = cost_of_build(&exam->fate, build, asker);
+    bool at_end = cost.guessed, gave_up = cost.fatal;
     if (build->outcome == BUILD_NOT_FOUND || build->outcome == BUILD_FOUND) {
         *severity = build->outcome == BUILD_FOUND ? SEVERITY_WARNING : SEVERITY_ERROR;
         return gave_up;
@@ -120,7 +103,8 @@ static void observed_explain(const struct examination *exam, finding_list *findi
     struct finding *finding =
         findings_add(findings, severity, BASIS_INFERRED, "%s needs %s to build code as it runs",
                      text_or(build->builder, "the job"), need_title(build->needs.items));
-    finding->fatal = severity == SEVERITY_ERROR;
+    if (severity == SEVERITY_ERROR)
+        finding_bears(finding, cost_of_build(&exam->fate, build, asker_of(exam, build)));
     if (build->outcome == BUILD_FAILED)
         finding_say(finding, "failed", "%s, in %s",
                     build_tool_of(build->program) == TOOL_LINKER ? "the linker"

@@ -153,6 +153,7 @@ static void clash_explain(const struct examination *exam, finding_list *findings
     struct finding *finding =
         findings_explain(findings, exam, &clash->problems, "%s overwrite each other's files",
                          texts_join_prose(&clash->names));
+    finding->key = texts_join(&clash->names, " ");
     if (finding->severity < SEVERITY_WARNING)
         finding->severity = SEVERITY_WARNING;
     finding->libraries = (text_list){0};

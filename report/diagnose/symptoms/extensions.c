@@ -3,10 +3,17 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/rules/base/owners.h"
 #include "report/knowledge/package_files.h"
 #include "report/packages/python.h"
 #include "tracer/gpu/catalog.h"
+
+bool file_is_go_between(const char *path)
+{
+    const char *name = path_base(path);
+    return !name || text_starts(name, "python") || text_starts(name, "libpython") ||
+           text_starts(name, "_ctypes") || text_starts(name, "libffi") ||
+           text_starts(name, "_cffi_backend");
+}
 
 static const struct package *owner_of(const struct process *process, const char *file)
 {

@@ -5,6 +5,9 @@
 
 #include "report/diagnose/symptoms/problem.h"
 
+/* Whether the file only loads what a script tells it to, as Python and its ctypes do. */
+bool file_is_go_between(const char *path);
+
 /* NVIDIA's libraries are no extensions, whoever installed them. */
 bool extension_is_installed(const struct process *process, const char *file);
 

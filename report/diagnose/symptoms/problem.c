@@ -4,45 +4,9 @@
 #include <signal.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/outcome/loads.h"
+#include "report/diagnose/symptoms/successes.h"
 #include "report/gather/gather.h"
 #include "tracer/gpu/catalog.h"
-
-enum { MOST_PROBLEMS = 500 };
-
-struct sorting {
-    struct load_context context;
-    problem_list problems;
-};
-
-/* Of two failures of one library, the program's own says more than a constructor's. */
-static int problem_weight(const struct problem *problem)
-{
-    return 4 * (int)problem->severity + 2 * problem->fatal + (problem->load->parent == 0);
-}
-
-/* Two packages that lack one library may have two reasons. */
-static bool is_same_problem(const struct facts *facts, const struct problem *a,
-                            const struct problem *b)
-{
-    if (a->kind != b->kind || !text_equal(a->name, b->name))
-        return false;
-    return !facts || catalog_find(a->requester) || catalog_find(b->requester) ||
-           facts_owner(facts, a->requester) == facts_owner(facts, b->requester);
-}
-
-static void problem_add(struct sorting *sorting, struct problem problem)
-{
-    load_severity_assign(&sorting->context, &problem);
-    EACH (known, sorting->problems)
-        if (is_same_problem(sorting->context.process->facts, known, &problem)) {
-            if (problem_weight(&problem) > problem_weight(known))
-                *known = problem;
-            return;
-        }
-    if (sorting->problems.count < MOST_PROBLEMS || !problem.optional)
-        *LIST_ADD(sorting->problems) = problem;
-}
 
 static const struct lookup *lookup_of(const struct retrace *retrace, const char *name)
 {
@@ -54,7 +18,7 @@ static const struct lookup *lookup_of(const struct retrace *retrace, const char 
 }
 
 /* The loader names only the first library that it lacks. The model knows them all. */
-static bool missing_add(struct sorting *sorting, struct problem problem)
+static bool missing_add(problem_list *problems, struct problem problem)
 {
     bool any = false;
     EACH (lookup, problem.retrace->lookups) {
@@ -65,7 +29,7 @@ static bool missing_add(struct sorting *sorting, struct problem problem)
         problem.name = lookup->name;
         problem.requester = lookup->requester;
         problem.lookup = lookup;
-        problem_add(sorting, problem);
+        *LIST_ADD(*problems) = problem;
         any = true;
     }
     return any;
@@ -85,7 +49,8 @@ static const char *static_tls_culprit(const struct problem *problem)
     return culprit;
 }
 
-static void series_sort(struct sorting *sorting, const struct series *series)
+static void series_sort(problem_list *problems, const struct process *process,
+                        const struct series *series)
 {
     static const enum problem_kind kinds[] = {
         [LOAD_ERROR_OTHER] = PROBLEM_OTHER,           [LOAD_ERROR_NOT_FOUND] = PROBLEM_MISSING,
@@ -101,14 +66,14 @@ static void series_sort(struct sorting *sorting, const struct series *series)
         .requester = load->requester,
         .load = load,
         .series = series,
-        .retrace = trace_retrace_of(sorting->context.process, load),
+        .retrace = trace_retrace_of(process, load),
         .missing = {error.symbol, error.version, error.needer, .provider = error.provider},
     };
     if (problem.retrace && (problem.retrace->missing.symbol || problem.retrace->missing.version))
         problem.missing = problem.retrace->missing;
 
     bool search_failed = problem.kind == PROBLEM_MISSING || problem.kind >= PROBLEM_DIED;
-    if (search_failed && problem.retrace && missing_add(sorting, problem))
+    if (search_failed && problem.retrace && missing_add(problems, problem))
         return;
     if (problem.missing.symbol || problem.missing.version) {
         problem.kind = PROBLEM_SYMBOL;
@@ -124,7 +89,7 @@ static void series_sort(struct sorting *sorting, const struct series *series)
         problem.name = culprit ? path_tidy(culprit) : load->requested;
         problem.culprit_unknown = !culprit;
     }
-    problem_add(sorting, problem);
+    *LIST_ADD(*problems) = problem;
 }
 
 /* Of loads inside loads, the innermost that never ended is where the process died. */
@@ -141,10 +106,9 @@ static const struct load *load_died_in(const struct process *process, const stru
     return innermost;
 }
 
-problem_list problems_find(const struct process *process, const struct ending *ending,
-                           bool job_succeeded, bool predicted)
+problem_list problems_find(const struct process *process, const struct ending *ending)
 {
-    struct sorting sorting = {0};
+    struct successes successes = {0};
     load_selection unmet = {0};
     const struct load *died_in = load_died_in(process, ending);
     EACH (load, process->loads) {
@@ -152,14 +116,23 @@ problem_list problems_find(const struct process *process, const struct ending *e
             load->outcome == OUTCOME_FAILED && !load->blocked && !(load->flags & RTLD_NOLOAD);
         if (!load->requested || (!failed && load != died_in))
             continue;
-        if (!sorting.context.process)
-            sorting.context = load_context_start(process, ending, job_succeeded);
-        sorting.context.predicted = predicted;
-        if (!failed || load->needed || !load_succeeded_later(&sorting.context, load))
+        if (!successes.process)
+            successes = successes_find(process);
+        if (!failed || load->needed || !load_succeeded_later(&successes, load, ending))
             *LIST_ADD(unmet) = load;
     }
+    problem_list problems = {0};
     series_list all = tries_group(process, &unmet);
     EACH (series, all)
-        series_sort(&sorting, *series);
-    return sorting.problems;
+        series_sort(&problems, process, *series);
+    return problems;
+}
+
+bool problem_involves_gpu(const struct problem *problem)
+{
+    if (problem->retrace)
+        EACH (lookup, problem->retrace->lookups)
+            if (catalog_find(lookup->name))
+                return true;
+    return catalog_find(problem->load->requested) || catalog_find(problem->name);
 }

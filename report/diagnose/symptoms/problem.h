@@ -1,8 +1,9 @@
-/* Sorts failed loads into mere probes and problems that call for an explanation. */
+/* The loads that failed, each with the library that is at fault. */
 #ifndef REPORT_DIAGNOSE_SYMPTOMS_PROBLEM_H
 #define REPORT_DIAGNOSE_SYMPTOMS_PROBLEM_H
 
-#include "report/diagnose/rules/base/finding.h"
+#include "report/base/text.h"
+#include "report/diagnose/symptoms/cost.h"
 #include "report/diagnose/symptoms/tries.h"
 #include "report/machine/loads/load_error.h"
 
@@ -24,16 +25,20 @@ struct problem {
     const struct retrace *retrace; /* NULL without facts */
     const struct lookup *lookup;   /* the search for `name`; NULL without facts */
     struct missing_symbol missing;
-    enum severity severity;
-    bool fatal;
-    bool need_guessed;    /* only the program's failure suggests that it needed the library */
-    bool optional;        /* programs try it and do without: not worth a finding */
     bool culprit_unknown; /* `name` is only what was asked for */
+
+    /* outcome/ fills these in. */
+    enum severity severity;
+    struct cost cost;
+    bool need_guessed; /* only the program's failure suggests that it needed the library */
+    bool optional;     /* programs try it and do without: not worth a finding */
 };
 typedef LIST(struct problem) problem_list;
 
 /* `ending` is the process's own, or its job's where that is not known. */
-problem_list problems_find(const struct process *process, const struct ending *ending,
-                           bool job_succeeded, bool predicted);
+problem_list problems_find(const struct process *process, const struct ending *ending);
+
+/* Whether the load was of a GPU library, or of a file that links one. */
+bool problem_involves_gpu(const struct problem *problem);
 
 #endif

@@ -15,8 +15,8 @@ struct lock_wait {
 };
 typedef LIST(struct lock_wait) lock_wait_list;
 
-/* Those that were never met first, and then the longest. */
-lock_wait_list lock_waits_find(const struct trace *trace);
+/* One for each wait, in their order. */
+lock_wait_list lock_waits_list(const struct trace *trace);
 
 /* Whether only the user can end the wait. */
 bool lock_is_stuck(const struct watched_lock *lock);

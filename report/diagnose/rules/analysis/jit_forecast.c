@@ -98,7 +98,7 @@ struct finding *findings_explain_refusal(finding_list *findings, const struct ex
     struct finding *finding =
         findings_add(findings, refusal->overcome ? SEVERITY_NOTE : SEVERITY_ERROR, BASIS_MEASURED,
                      "%s", headline);
-    finding->fatal = ending_failed(&exam->ending);
+    finding_bears(finding, cost_of_refusal(&exam->fate, refusal));
     finding_say_refusal(finding, exam, refusal);
     return finding;
 }

@@ -3,7 +3,7 @@
 #define REPORT_DIAGNOSE_RULES_ANALYSIS_JIT_FORECAST_H
 
 #include "report/diagnose/rules/base/examination.h"
-#include "report/jit/code_error.h"
+#include "report/diagnose/symptoms/refusal.h"
 #include "report/knowledge/jit_cost.h"
 
 /* From this long a compile is a stall, and from the shorter time worth a note. */

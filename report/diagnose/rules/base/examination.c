@@ -1,9 +1,8 @@
 #include "report/diagnose/rules/base/examination.h"
 
-#include <signal.h>
-
 #include "report/base/path.h"
 
+#include "report/diagnose/outcome/loads.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/gather/gather.h"
 #include "report/jit/gpu_state.h"
@@ -11,20 +10,7 @@
 #include "report/packages/frameworks.h"
 #include "tracer/gpu/catalog.h"
 
-enum { SHELL_SIGNAL_BASE = 128 };
 enum { INSUFFICIENT_DRIVER = 35, CALL_REQUIRES_NEWER_DRIVER = 36 };
-
-/* A process that is killed writes no ending. Its job's is then the best that is known. */
-static struct ending ending_of(const struct trace *trace, const struct process *process)
-{
-    if (process->ending.known || process->running || trace->launches.count > 1)
-        return process->ending;
-    struct ending job = *trace_ending(trace);
-    if (job.status > SHELL_SIGNAL_BASE && job.status < SHELL_SIGNAL_BASE + NSIG)
-        job.signal = job.status - SHELL_SIGNAL_BASE;
-    job.known = false;
-    return job;
-}
 
 static void held_add(struct examination *exam, const struct process *image, const struct load *load)
 {
@@ -121,18 +107,19 @@ struct examination examination_start(const struct trace *trace, const struct coh
 {
     static const struct facts no_facts;
     const struct process *process = cohort->first;
+    struct fate fate = fate_find(trace, process);
+    problem_list found = problems_find(process, &fate.ending);
     struct examination exam = {
         .trace = trace,
         .cohort = cohort,
         .process = process,
         .facts = process->facts ? process->facts : &no_facts,
-        .ending = ending_of(trace, process),
+        .fate = fate,
+        .ending = fate.ending,
+        .problems = problems_judge(&fate, &found),
         .predicted = trace->predicted,
     };
-    const struct ending *job = trace_ending(trace);
-    exam.problems = problems_find(process, &exam.ending,
-                                  trace->launches.count <= 1 && job->known && !ending_failed(job),
-                                  trace->predicted);
+
     loads_note(&exam, process);
     exam.driver = driver_of(&exam);
     struct gpu *gpu = NEW(struct gpu);
@@ -166,7 +153,7 @@ struct finding *findings_explain(finding_list *findings, const struct examinatio
     EACH (each, *problems) {
         const struct problem *problem = *LIST_ADD(finding->explains.problems) = *each;
         finding->explains.gpu |= is_driver(problem->name);
-        finding->fatal |= problem->fatal;
+        finding_bears(finding, problem->cost);
         finding->severity =
             problem->severity > finding->severity ? problem->severity : finding->severity;
         /* Measured: the loader itself reported the failure, and no place was out of reach. */
@@ -208,6 +195,17 @@ bool exam_has_no_gpu(const struct examination *exam)
 {
     const struct system *system = &exam->facts->system;
     return system->bus_known && !exam->driver.started && !exam_shows_gpu(exam);
+}
+
+bool exam_job_used_gpu(const struct examination *exam)
+{
+    EACH (cohort, *exam->cohorts)
+        EACH (member, cohort->members)
+            EACH (call, (*member)->calls)
+                if (call->kind != CALL_INIT && call->kind != CALL_COMPILER && !call->result &&
+                    !text_equal(call->function, "cudaGetDeviceCount"))
+                    return true;
+    return false;
 }
 
 bool finding_is_want_of_gpu(const struct examination *exam, const struct finding *finding)

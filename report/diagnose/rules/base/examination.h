@@ -2,10 +2,11 @@
 #ifndef REPORT_DIAGNOSE_RULES_BASE_EXAMINATION_H
 #define REPORT_DIAGNOSE_RULES_BASE_EXAMINATION_H
 
+#include "report/diagnose/outcome/waits.h"
+#include "report/diagnose/rules/base/finding.h"
 #include "report/diagnose/rules/caches/outlook.h"
 #include "report/diagnose/rules/caches/verdict.h"
 #include "report/diagnose/symptoms/problem.h"
-#include "report/diagnose/symptoms/waits.h"
 #include "report/gather/cohort.h"
 #include "report/jit/profile.h"
 
@@ -36,8 +37,9 @@ struct examination {
     const struct cohort *cohort;
     const struct process *process;
     const struct facts *facts; /* never NULL, but empty where process->facts is */
-    struct ending ending;      /* the process's own, or else its job's */
-    bool predicted;            /* the trace was not recorded but predicted */
+    struct fate fate;
+    struct ending ending; /* the process's own, or else its job's */
+    bool predicted;       /* the trace was not recorded but predicted */
 
     const struct jit_time *jit;        /* of the whole job */
     const struct profile *profile;     /* likewise; NULL where nothing was sampled */
@@ -87,6 +89,9 @@ bool exam_shows_gpu(const struct examination *exam);
 /* Whether it only says that a machine with no sign of a GPU has none. Nearly every library looks
  * for one and goes on without, so any other cause of a failure is the likelier one. */
 bool finding_is_want_of_gpu(const struct examination *exam, const struct finding *finding);
+
+/* Whether any process of the job did more with a GPU than count it. */
+bool exam_job_used_gpu(const struct examination *exam);
 
 /* Whether the machine is known to have no NVIDIA GPU. */
 bool exam_has_no_gpu(const struct examination *exam);

@@ -14,6 +14,12 @@ struct finding *findings_add(finding_list *findings, enum severity severity, enu
     return *LIST_ADD(*findings) = finding;
 }
 
+void finding_bears(struct finding *finding, struct cost cost)
+{
+    if (cost.fatal && (!finding->cost.fatal || !cost.guessed))
+        finding->cost = cost;
+}
+
 void finding_explains_library(struct finding *finding, const struct held *held)
 {
     *LIST_ADD(finding->explains.libraries) = held;

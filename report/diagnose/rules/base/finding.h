@@ -3,9 +3,9 @@
 #define REPORT_DIAGNOSE_RULES_BASE_FINDING_H
 
 #include "report/base/text.h"
+#include "report/diagnose/symptoms/cost.h"
 #include "report/trace/trace.h"
 
-enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 enum basis { BASIS_MEASURED, BASIS_INFERRED, BASIS_PREDICTED };
 extern const char *const severity_names[], *const basis_names[];
 
@@ -34,10 +34,9 @@ struct fix {
 };
 
 struct finding {
-
     enum severity severity;
     enum basis basis;
-    bool fatal; /* it is what ended the program */
+    struct cost cost; /* of the symptoms that it explains, as outcome/ judged them */
     const char *headline;
     text_list libraries;        /* the culprits only */
     package_selection packages; /* the guilty ones; if a rule names none, those of `libraries` */
@@ -46,8 +45,14 @@ struct finding {
     struct explained explains;
     bool whole_job; /* it is about no process in particular */
 
+    /* What tells it from the other findings of its rule, so that those of several processes with
+     * one key are one cause. If a rule gives none, that is its check, its packages and its first
+     * culprit. */
+    const char *key;
+
     /* precedence.c fills these in. */
     const struct rule *rule;
+    const struct examination *exam; /* in which it was made; NULL for one about ranks */
     LIST(const struct process *) processes;
 };
 typedef LIST(struct finding *) finding_list;
@@ -55,6 +60,7 @@ typedef LIST(struct finding *) finding_list;
 struct finding *findings_add(finding_list *findings, enum severity severity, enum basis basis,
                              const char *format, ...) PRINTF(4);
 
+void finding_bears(struct finding *finding, struct cost cost);
 void finding_explains_library(struct finding *finding, const struct held *held);
 bool explained_has_library(const struct explained *explained, const struct held *held);
 bool explained_has_problem(const struct explained *explained, const struct problem *problem);

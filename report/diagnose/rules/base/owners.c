@@ -4,14 +4,6 @@
 #include "report/diagnose/rules/base/rule.h"
 #include "tracer/gpu/catalog.h"
 
-bool file_is_go_between(const char *path)
-{
-    const char *name = path_base(path);
-    return !name || text_starts(name, "python") || text_starts(name, "libpython") ||
-           text_starts(name, "_ctypes") || text_starts(name, "libffi") ||
-           text_starts(name, "_cffi_backend");
-}
-
 const struct package *exam_asker(const struct examination *exam, const struct problem *problem)
 {
     const struct package *asker = exam_framework(exam, problem);
@@ -56,4 +48,13 @@ package_selection owners_of_finding(const struct examination *exam, const struct
     EACH (problem, finding->explains.problems)
         packages_add_once(&owners, exam_asker(exam, *problem));
     return owners;
+}
+
+const struct load *process_find_load(const struct process *process, const char *start)
+{
+    for (const struct process *image = process; start && image; image = image->parent)
+        EACH (load, image->loads)
+            if (load->outcome == OUTCOME_LOADED && text_starts(path_base(load->path), start))
+                return load;
+    return NULL;
 }

@@ -1,24 +1,14 @@
 #include "report/diagnose/rules/caches/verdict.h"
 
 #include "report/base/text.h"
-#include "report/base/units.h"
 
 const char *const cache_fault_names[] = {NULL,     "not-kept", "unfilled",
                                          "absent", "off",      "unwritable"};
 
-/* A Python that has raised an error still imports a little, and takes seconds to end. */
-static const double dying_work_seconds = 0.5, dying_seconds = 10;
-
 /* A file server's clock is not quite ours. */
 enum { CLOCK_SLACK_US = 2000000 };
 
-struct candidate {
-    const struct cache_use *use;
-    const struct process *process;
-    const struct watched *watched; /* NULL where only the library saw the compiler */
-    int64_t at;
-};
-typedef LIST(struct candidate) candidate_list;
+typedef LIST(struct cache_sighting) candidate_list;
 
 static const struct watched_cache *last_seen(const struct watched *watched, const char *compiler)
 {
@@ -45,7 +35,7 @@ static candidate_list candidates_find(const struct trace *trace, const char *com
             const struct watched_cache *seen = last_seen(*each, compiler);
             candidate_list *list = seen && ran_in(*each, compiler) ? &ran : &imported;
             if (seen)
-                *LIST_ADD(*list) = (struct candidate){&seen->use, NULL, *each, seen->at};
+                *LIST_ADD(*list) = (struct cache_sighting){&seen->use, NULL, *each, seen->at};
         }
     if (ran.count)
         return ran;
@@ -56,7 +46,7 @@ static candidate_list candidates_find(const struct trace *trace, const char *com
         last = (*each)->facts;
         EACH (use, last->jit.uses)
             if (text_equal(use->compiler, compiler))
-                *LIST_ADD(traced) = (struct candidate){use, .process = *each};
+                *LIST_ADD(traced) = (struct cache_sighting){use, .process = *each};
     }
     return imported.count ? imported : traced;
 }
@@ -80,40 +70,6 @@ static enum cache_fault fault_of(const struct cache_use *use)
            : !use->path && !use->in_code ? CACHE_ABSENT
            : use->storage                ? CACHE_NOT_KEPT
                                          : CACHE_SOUND;
-}
-
-static bool was_last_work(const struct candidate *candidate)
-{
-    const struct watched *watched = candidate->watched;
-    int64_t end = candidate->at, later = 0;
-    EACH (span, watched->spans)
-        if ((span->start <= candidate->at ||
-             text_equal(span->compiler, candidate->use->compiler)) &&
-            span->start + span->ns > end)
-            end = span->start + span->ns;
-    EACH (span, watched->spans)
-        later += span->start >= end ? span->ns : 0;
-    return units_seconds(later) < dying_work_seconds &&
-           units_seconds(watched->watch->latest - end) < dying_seconds;
-}
-
-/* The error itself is not seen, and it may be raised too fast for the compiler to be. */
-static enum cache_blame blame_of(const struct trace *trace, const struct cache_verdict *verdict,
-                                 const struct candidate *candidate)
-{
-    enum unwritable_effect effect = verdict->compiler->cache.unwritable;
-    const struct ending *ending = trace_ending(trace);
-    if (!verdict->use.refusal || !effect || !ending->status || ending->signal)
-        return BLAME_NONE;
-    bool last = candidate->watched && was_last_work(candidate);
-    if (effect == UNWRITABLE_FAILS_IMPORT || (last && verdict->seconds > 0))
-        return BLAME_LIKELY;
-    /* A folder that the user named, and that is not there, lacks everything. */
-    if (last && verdict->use.variable && !verdict->use.exists)
-        return BLAME_LIKELY;
-    bool meant_for_use = verdict->use.variable || verdict->use.exists;
-    return effect == UNWRITABLE_FAILS_USE && (last || meant_for_use) ? BLAME_LIKELY
-                                                                     : BLAME_POSSIBLE;
 }
 
 /* Whether anything was stored in it since the job began. */
@@ -150,7 +106,7 @@ static void conclude(struct cache_verdict *verdict, const struct trace *trace)
     verdict->on = answer_of(none || use->path, !none);
     verdict->writable = answer_of(use->looked, !use->refusal);
     verdict->kept = answer_of(use->looked, !use->storage);
-    if (none || (use->refusal && (verdict->blame == BLAME_LIKELY || !verdict->warm)))
+    if (none || (use->refusal && (verdict->cost.fatal || !verdict->warm)))
         verdict->stalls_again = ANSWER_YES;
     else if (verdict->kept == ANSWER_YES && !unfilled && (finished || verdict->warm))
         verdict->stalls_again = ANSWER_NO;
@@ -161,7 +117,7 @@ static struct cache_verdict verdict_make(const struct trace *trace, const struct
 {
     struct cache_verdict verdict = {.compiler = compiler};
     candidate_list candidates = candidates_find(trace, compiler->name);
-    const struct candidate *worst = candidates.items;
+    const struct cache_sighting *worst = candidates.items;
     EACH (candidate, candidates)
         worst = fault_of(candidate->use) > fault_of(worst->use) ? candidate : worst;
     if (!worst)
@@ -175,7 +131,7 @@ static struct cache_verdict verdict_make(const struct trace *trace, const struct
     verdict.use = *worst->use;
     server_switches_add(trace, compiler, &verdict.use);
     verdict.fault = fault_of(&verdict.use);
-    verdict.blame = blame_of(trace, &verdict, worst);
+    verdict.cost = cost_of_cache(trace, compiler, worst, verdict.seconds > 0);
     conclude(&verdict, trace);
     return verdict;
 }
@@ -183,8 +139,8 @@ static struct cache_verdict verdict_make(const struct trace *trace, const struct
 static int compare_verdicts(const void *left, const void *right)
 {
     const struct cache_verdict *a = left, *b = right;
-    return a->blame != b->blame ? (int)b->blame - (int)a->blame
-                                : (a->seconds < b->seconds) - (a->seconds > b->seconds);
+    int x = a->cost.fatal + a->cost.guessed, y = b->cost.fatal + b->cost.guessed;
+    return x != y ? y - x : (a->seconds < b->seconds) - (a->seconds > b->seconds);
 }
 
 cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct jit_time *time)
@@ -192,7 +148,8 @@ cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct j
     cache_verdict_list verdicts = {0};
     for (size_t i = 0; i < compiler_count && !trace->predicted; i++) {
         struct cache_verdict verdict = verdict_make(trace, time, &compilers[i]);
-        if (verdict.seconds > 0 || verdict.blame || (verdict.process && !trace->watches.count))
+        if (verdict.seconds > 0 || verdict.cost.guessed ||
+            (verdict.process && !trace->watches.count))
             *LIST_ADD(verdicts) = verdict;
     }
     LIST_SORT(verdicts, compare_verdicts);

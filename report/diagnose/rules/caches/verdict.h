@@ -2,6 +2,7 @@
 #ifndef REPORT_DIAGNOSE_RULES_CACHES_VERDICT_H
 #define REPORT_DIAGNOSE_RULES_CACHES_VERDICT_H
 
+#include "report/diagnose/outcome/costs.h"
 #include "report/diagnose/rules/caches/outlook.h"
 #include "report/knowledge/compilers.h"
 
@@ -16,9 +17,6 @@ enum cache_fault {
 };
 extern const char *const cache_fault_names[];
 
-/* Whether a cache that cannot be written is why the job failed. */
-enum cache_blame { BLAME_NONE, BLAME_POSSIBLE, BLAME_LIKELY };
-
 struct cache_verdict {
     const struct compiler *compiler;
     const struct process *process;
@@ -26,7 +24,7 @@ struct cache_verdict {
     double seconds;       /* 0 if the compiler was only imported */
     bool warm;
     enum cache_fault fault;
-    enum cache_blame blame;
+    struct cost cost;
     enum answer on, writable, kept, stalls_again;
 };
 typedef LIST(struct cache_verdict) cache_verdict_list;

@@ -3,7 +3,7 @@
 #define REPORT_DIAGNOSE_RULES_WORDING_JIT_H
 
 #include "report/diagnose/rules/base/examination.h"
-#include "report/jit/code_error.h"
+#include "report/diagnose/symptoms/refusal.h"
 #include "report/jit/time.h"
 
 /* "sm_86 (RTX 3090)", or "this GPU" */

@@ -2,7 +2,7 @@
 #ifndef REPORT_DIAGNOSE_RULES_WORDING_LOCKS_H
 #define REPORT_DIAGNOSE_RULES_WORDING_LOCKS_H
 
-#include "report/diagnose/symptoms/waits.h"
+#include "report/diagnose/outcome/waits.h"
 
 /* "a lock that a killed build left behind", "a lock that process 4711 holds" */
 const char *wording_lock(const struct watched_lock *lock);

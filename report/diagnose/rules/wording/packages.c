@@ -64,16 +64,14 @@ void finding_weigh_swallowed(struct finding *finding, const struct examination *
 {
     if (finding->severity < SEVERITY_ERROR)
         finding->severity = exam->predicted ? SEVERITY_ERROR : SEVERITY_WARNING;
-    if (finding->fatal || exam->predicted)
+    if (finding->cost.fatal || exam->predicted)
         return;
-    bool last_suspect = ending_failed(&exam->ending) && !exam->ending.signal;
-    EACH (problem, exam->problems)
-        last_suspect &= !problem->fatal || problem->need_guessed;
+    struct cost cost = cost_of_hidden_loads(&exam->fate, &exam->problems);
     finding_say(finding, "", "The program went on without it%s.",
-                last_suspect ? " and failed later, probably for this reason" : "");
-    if (last_suspect) {
+                cost.fatal ? " and failed later, probably for this reason" : "");
+    if (cost.fatal) {
         finding->severity = SEVERITY_ERROR;
         finding->basis = BASIS_INFERRED;
-        finding->fatal = true;
+        finding_bears(finding, cost);
     }
 }

@@ -174,7 +174,7 @@ void finding_say_wanted(struct finding *finding, const struct examination *exam,
                 text_or(path_base(problem->requester), "an unknown caller"),
                 indirect ? text_format(" (for %s)", path_base(asked)) : "");
     finding_say_tries(finding, problem);
-    if (problem->need_guessed && problem->fatal)
+    if (problem->need_guessed && problem->cost.fatal)
         finding_say(finding, "",
                     "The program failed right after this; it may have had another reason.");
 }
