@@ -14,9 +14,10 @@
 #include "report/base/disk.h"
 #include "report/base/quote.h"
 #include "report/base/units.h"
+#include "report/diagnose/outcome/waits.h"
 #include "report/diagnose/rules/wording/jit_progress.h"
-#include "report/diagnose/rules/wording/locks.h"
 #include "report/gather/gather.h"
+#include "report/render/wait_notice.h"
 #include "report/trace/liveness.h"
 #include "report/trace/read/read.h"
 
@@ -78,7 +79,7 @@ static void speak(struct sighting *sighting, struct trace *trace, double now)
     if (!wait)
         trace_gather(trace, &(text_list){0});
     const char *words =
-        wait ? wording_wait_progress(wait)
+        wait ? wait_notice(wait)
              : jit_progress_words(measure_until(trace, clock_seconds(CLOCK_REALTIME)));
     if (words)
         dprintf(STDERR_FILENO, "cudatrace: %s\n", quote_terminal(words));

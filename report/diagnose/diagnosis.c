@@ -1,5 +1,6 @@
 #include "report/diagnose/diagnosis.h"
 
+#include "report/diagnose/fixes/fixes.h"
 #include "report/diagnose/precedence.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/wording/watch.h"
@@ -107,8 +108,10 @@ struct diagnosis *diagnose(const struct trace *trace)
     }
     rank_summary_finish(&diagnosis->ranks);
     diagnosis->findings = precedence_merge(&diagnosis->exams, &diagnosis->ranks);
-    EACH (finding, diagnosis->findings)
+    EACH (finding, diagnosis->findings) {
+        fixes_make(*finding);
         diagnosis->counts[(*finding)->severity]++;
+    }
     caveats_list(diagnosis);
     flaws_list(diagnosis);
     return diagnosis;

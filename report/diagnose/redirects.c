@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/base/quote.h"
 #include "report/diagnose/fixes/repair.h"
 
 static bool is_listed(const struct redirect_summary *summary, const struct redirect *redirect)
@@ -31,11 +30,6 @@ static bool declines_mere_try(const struct examination *exam, const struct redir
     return false;
 }
 
-static const char *path_export(const char *folders)
-{
-    return text_format("export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}", folders);
-}
-
 /* No path reaches a library that is opened by its full name, or found by RPATH. */
 static bool is_beyond_reach(const struct replacement *replacement)
 {
@@ -47,26 +41,30 @@ static bool is_beyond_reach(const struct replacement *replacement)
 static struct fix fix_by_links(const replacement_list *replacements)
 {
     static const char folder[] = "~/.local/lib/cuda-links";
-    struct buffer links = {0};
+    step_list steps = {0};
+    *LIST_ADD(steps) = (struct step){STEP_MAKE_FOLDER, .path = folder, .in_home = true};
     text_list beyond = {0};
     EACH (replacement, *replacements)
         if (is_beyond_reach(replacement))
             texts_add_once(&beyond, path_base(replacement->name));
         else
-            buffer_format(&links, " && ln -sf %s %s/%s", quote_shell(replacement->copy->path),
-                          folder, quote_shell(replacement->name));
+            *LIST_ADD(steps) =
+                (struct step){STEP_LINK, .path = path_join(folder, replacement->name),
+                              .target = replacement->copy->path, .replaces = true, .in_home = true};
     const char *limit = text_format(
         "The program has its own path to %s built in: to do without the redirect, install "
         "the other release in its place.",
         texts_join_prose(&beyond));
-    if (!links.length)
+    if (steps.count == 1)
         return (struct fix){.summary = limit};
+    *LIST_ADD(steps) = step_prepend("LD_LIBRARY_PATH", texts_split(folder, ":"), NULL);
+    steps.items[steps.count - 1].in_home = true;
     return (struct fix){
         text_format("%s%sTo keep %s without cudatrace, run this and put its export in your shell's "
                     "profile:",
                     beyond.count ? limit : "", beyond.count ? " " : "",
                     beyond.count ? "the rest" : "this"),
-        .command = text_format("mkdir -p %s%s && %s", folder, links.bytes, path_export(folder)),
+        .steps = steps,
     };
 }
 
@@ -98,8 +96,8 @@ static struct fix permanent_fix(const struct redirect_summary *summary,
     }
     if (!folders.count)
         return (struct fix){0};
-    return (struct fix){"To keep this without cudatrace, put this in your shell's profile:",
-                        .command = path_export(quote_shell(texts_join(&folders, ":")))};
+    return fix_of_step("To keep this without cudatrace, put this in your shell's profile:",
+                       step_prepend("LD_LIBRARY_PATH", folders, NULL));
 }
 
 void redirects_add(struct redirect_summary *summary, const struct examination *exam)

@@ -106,10 +106,10 @@ enum distribution distribution_find(const text_list *ids)
     return DISTRIBUTION_COUNT;
 }
 
-const char *distribution_install_command(enum distribution distribution, const char *packages,
-                                         bool as_root)
+text_list distribution_install_commands(enum distribution distribution, const char *packages)
 {
-    const char *sudo = as_root ? "" : "sudo ", *prepare = distributions[distribution].prepare;
-    return text_format("%s%s%s %s", prepare ? text_format("%s%s && ", sudo, prepare) : "", sudo,
-                       distributions[distribution].install, packages);
+    text_list commands = {0};
+    texts_add_once(&commands, distributions[distribution].prepare);
+    texts_add(&commands, text_format("%s %s", distributions[distribution].install, packages));
+    return commands;
 }

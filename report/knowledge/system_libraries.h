@@ -32,8 +32,7 @@ int system_library_release(const char *name);
 /* `ids` are ID and ID_LIKE of os-release. DISTRIBUTION_COUNT if none is known. */
 enum distribution distribution_find(const text_list *ids);
 
-/* Installs the packages without a question. */
-const char *distribution_install_command(enum distribution distribution, const char *packages,
-                                         bool as_root);
+/* What root runs to install the packages without a question. Words are joined by spaces. */
+text_list distribution_install_commands(enum distribution distribution, const char *packages);
 
 #endif

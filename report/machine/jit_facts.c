@@ -1,6 +1,7 @@
 #include "report/machine/jit_facts.h"
 
 #include "report/base/text.h"
+#include "report/base/version.h"
 
 static const char *const storage_names[] = {"lasting", "memory", "container", "temporary", NULL};
 
@@ -64,4 +65,9 @@ const struct cache_folder *jit_facts_cache(const struct jit_facts *facts, const 
         if (text_equal(cache->path, path))
             return cache;
     return NULL;
+}
+
+bool tool_is_too_old(const struct tool *tool, const char *least)
+{
+    return tool->release && least && version_compare(tool->release, least) < 0;
 }

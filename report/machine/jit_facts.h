@@ -75,4 +75,7 @@ bool code_is_mostly_native(const struct library_code *code);
 const struct library_code *jit_facts_code(const struct jit_facts *facts, const char *path, int sm);
 const struct cache_folder *jit_facts_cache(const struct jit_facts *facts, const char *path);
 
+/* False where either release is not known. */
+bool tool_is_too_old(const struct tool *tool, const char *least);
+
 #endif

@@ -1,14 +1,16 @@
 #include "report/diagnose/rules/base/rule.h"
 #include "report/render/finding.h"
+#include "report/render/shell.h"
 
 json_t *fix_json(const struct fix *fix)
 {
-    json_t *object = json_pack("{so}", "summary", json_text(fix->summary));
-    if (fix->command)
-        json_object_set_new(object, "command", json_text(fix->command));
-    if (fix->env.count)
+    json_t *object = json_pack("{so}", "summary", json_text(shell_summary(fix)));
+    if (fix->steps.count)
+        json_object_set_new(object, "command", json_text(shell_command(&fix->steps)));
+    setting_list env = fix_settings(fix);
+    if (env.count)
         json_object_set_new(object, "env", json_object());
-    EACH (setting, fix->env)
+    EACH (setting, env)
         json_object_set_new(json_object_get(object, "env"), setting->name,
                             json_text(setting->value));
     return object;

@@ -3,6 +3,7 @@
 
 #include "report/diagnose/rules/base/rule.h"
 #include "report/render/finding.h"
+#include "report/render/shell.h"
 
 enum { LABEL_COLUMN = 2, TEXT_COLUMN = 11, COMMAND_COLUMN = 13, MOST_PROCESSES_NAMED = 4 };
 
@@ -45,21 +46,6 @@ static void evidence_print(struct terminal *terminal, const struct finding *find
     }
 }
 
-/* The length of the shell word at `text`. */
-static size_t word_length(const char *text)
-{
-    size_t at = 0;
-    for (char quote = '\0'; text[at] && (quote || text[at] != ' '); at++) {
-        if (text[at] == '\\' && quote != '\'' && text[at + 1])
-            at++;
-        else if (quote)
-            quote = (char)(text[at] == (quote == '$' ? '\'' : quote) ? '\0' : quote);
-        else if (text[at] == '\'' || text[at] == '"')
-            quote = (char)(text[at] == '\'' && at > 0 && text[at - 1] == '$' ? '$' : text[at]);
-    }
-    return at;
-}
-
 /* A long list of folders goes on at the very start of the next line, which keeps it one word. */
 static void word_print(struct terminal *terminal, const char *word)
 {
@@ -78,44 +64,50 @@ static void word_print(struct terminal *terminal, const char *word)
     terminal_write(terminal, STYLE_FIX, word);
 }
 
-/* Each step starts a line, and its lines are joined by backslashes, so that the whole can be
- * pasted. A word that fits on no line stays where it is. */
-static void command_print(struct terminal *terminal, const char *command)
+/* Its lines are joined by backslashes, so that the whole can be pasted. A word that fits on no line
+ * stays where it is. */
+static void step_print(struct terminal *terminal, const text_list *words, const char *ending,
+                       bool first)
 {
-    terminal_move_to(terminal, TEXT_COLUMN);
-    for (const char *word = command, *step = command; *word;) {
-        size_t length = word_length(word);
-        size_t room = TERMINAL_COLUMNS - (text_starts(word + length, " && ") ? strlen(" && \\")
-                                          : word[length]                     ? strlen(" \\")
-                                                                             : 0);
-        bool hopeless = LABEL_COLUMN + length > room && word == step + word_length(step) + 1;
-        if (word - command > (ptrdiff_t)strlen(" && ") &&
-            text_starts(word - strlen(" && "), " && ")) {
-            terminal_write(terminal, STYLE_FIX, " \\");
-            terminal_end_line(terminal);
-            terminal_move_to(terminal, TEXT_COLUMN);
-            step = word;
-        } else if (word > command && !hopeless && !text_starts(word, "&& ") &&
-                   terminal->column + 1 + length > room) {
+    for (size_t i = 0; i < words->count; i++) {
+        size_t length = strlen(words->items[i]);
+        size_t room = TERMINAL_COLUMNS - strlen(i + 1 < words->count ? " \\" : ending);
+        bool hopeless = LABEL_COLUMN + length > room && i == 1;
+        if ((i || !first) && !hopeless && terminal->column + 1 + length > room) {
             terminal_write(terminal, STYLE_FIX, " \\");
             terminal_end_line(terminal);
             terminal_move_to(terminal,
                              COMMAND_COLUMN + length > room ? LABEL_COLUMN : COMMAND_COLUMN);
-        } else if (word > command) {
+        } else if (i || !first) {
             terminal_write(terminal, STYLE_PLAIN, " ");
         }
-        word_print(terminal, text_slice(word, length));
-        word += length + !!word[length];
+        word_print(terminal, words->items[i]);
     }
-    terminal_end_line(terminal);
+}
+
+static void steps_print(struct terminal *terminal, const step_list *steps)
+{
+    EACH (step, *steps) {
+        text_list words = shell_words(step);
+        bool last = step + 1 == steps->items + steps->count, joined = !last && step[1].regardless;
+        const char *ending = last ? "" : joined ? " \\" : " && \\";
+        if (joined)
+            words.items[words.count - 1] = text_format("%s;", words.items[words.count - 1]);
+        if (!step->regardless)
+            terminal_move_to(terminal, TEXT_COLUMN);
+        step_print(terminal, &words, ending, !step->regardless);
+        if (joined)
+            continue;
+        terminal_write(terminal, STYLE_FIX, ending);
+        terminal_end_line(terminal);
+    }
 }
 
 void fix_print(struct terminal *terminal, const char *label, const struct fix *fix)
 {
     label_print(terminal, STYLE_FIX, label);
-    terminal_wrap(terminal, STYLE_PLAIN, TEXT_COLUMN, fix->summary);
-    if (fix->command)
-        command_print(terminal, fix->command);
+    terminal_wrap(terminal, STYLE_PLAIN, TEXT_COLUMN, shell_summary(fix));
+    steps_print(terminal, &fix->steps);
 }
 
 /* Only ranks and hosts mean anything to a reader; a job's helper processes do not. */

@@ -16,6 +16,7 @@ LAYERS = {
     "report": "base knowledge words inspect packages steps machine trace redact jit toolchain"
     " gather diagnose doctor log diff watch render trial cli packaging",
 }
+STAGES = ["symptoms", "outcome", "rules", "fixes"]
 
 
 def sources(tree, pattern="*.[chS]"):
@@ -64,14 +65,53 @@ def test_includes_point_only_to_earlier_layers(tree):
     assert [f"{a} includes {b}" for a, b in pairs if not may_include(a, b)] == []
 
 
-@pytest.mark.parametrize("tree", ["tracer", "preload"])
-def test_the_librarys_modules_include_each_other_in_no_circle(tree):
+def module_of(path):
+    return path.with_suffix("")
+
+
+def folder_of(path):
+    return path.parent
+
+
+@pytest.mark.parametrize("unit_of", [module_of, folder_of])
+@pytest.mark.parametrize("tree", LAYERS)
+def test_includes_form_no_circle(tree, unit_of):
+    unit_of = folder_of if tree == "report" else unit_of
     graph = {}
     for source in sources(tree):
-        module = source.with_suffix("")
-        used = {header.with_suffix("") for header in includes(source)}
-        graph.setdefault(module, set()).update(used - {module})
+        used = {unit_of(header) for header in includes(source)}
+        graph.setdefault(unit_of(source), set()).update(used - {unit_of(source)})
     assert circle(graph) is None
+
+
+def stage(path):
+    return STAGES.index(path.parts[2]) if path.parts[2] in STAGES else len(STAGES)
+
+
+def test_each_stage_of_the_diagnosis_reads_only_those_before_it():
+    pairs = [
+        (source, header)
+        for source in sources("report/diagnose")
+        for header in includes(source)
+        if header.parts[:2] == ("report", "diagnose")
+    ]
+    assert {stage(source) for source, _ in pairs} == set(range(len(STAGES) + 1))
+    assert [f"{a} includes {b}" for a, b in pairs if stage(b) > stage(a)] == []
+
+
+def holders(pattern):
+    return {s for s in sources("report") if re.search(pattern, (ROOT / s).read_text())}
+
+
+def test_only_the_outcome_says_what_was_fatal():
+    writes = r"[.>]fatal [|&]?= |\(struct cost\)\{[^0]|outcome/timing\.h"
+    assert {source.parent for source in holders(writes)} == {Path("report/diagnose/outcome")}
+
+
+def test_only_one_file_writes_a_fix_for_a_shell():
+    writers = holders(r'quote_shell\(|quote_command\(|" && "|"sudo"|"export"')
+    assert Path("report/render/shell.c") in writers
+    assert [source for source in writers if source.parts[1] in ("diagnose", "steps")] == []
 
 
 def test_the_librarys_objects_call_each_other_in_no_circle():

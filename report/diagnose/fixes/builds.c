@@ -2,7 +2,8 @@
 
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/build_choice.h"
+#include "report/diagnose/fixes/build_change.h"
+#include "report/diagnose/fixes/paste.h"
 #include "report/knowledge/gpus.h"
 #include "report/knowledge/releases.h"
 #include "report/knowledge/wheels.h"
@@ -106,21 +107,18 @@ static void advise_without_build(struct finding *finding, const struct examinati
     any_python.python = NULL;
     struct build_choice choice = build_choose(package, &any_python);
     if (choice.build) {
-        finding_advise(finding,
-                       text_format("Make an environment with Python %s, and install %s there. No "
-                                   "known build for Python %s suits this machine.",
-                                   text_between(choice.release->pythons, ">=", ","),
-                                   choice_describe(exam, &choice), demands.python),
-                       NULL);
+        fix_add(finding, text_format("Make an environment with Python %s, and install %s there. No "
+                                     "known build for Python %s suits this machine.",
+                                     text_between(choice.release->pythons, ">=", ","),
+                                     choice_describe(exam, &choice), demands.python));
         return;
     }
     choice = least_demanding(package, demands);
     if (!choice.build) {
-        finding_advise(finding,
-                       text_format("No build of %s that cudatrace knows suits %s. Look for a newer "
-                                   "one, or build it from source.",
-                                   title, machine),
-                       NULL);
+        fix_add(finding,
+                text_format("No build of %s that cudatrace knows suits %s. Look for a newer "
+                            "one, or build it from source.",
+                            title, machine));
         return;
     }
     /* A driver is no use that is older than the GPU. */
@@ -133,7 +131,7 @@ static void advise_without_build(struct finding *finding, const struct examinati
                     version_part(version_compare(for_gpu, driver) > 0 ? for_gpu : driver, 0));
     if (version_compare(choice.version, package->version) == 0 && package->cuda &&
         release_within(package->cuda, release_span(choice.build->cuda)))
-        finding_advise(finding, text_format("%s.", summary), NULL);
+        fix_add(finding, text_format("%s.", summary));
     else
         choice_advise(finding, exam, &choice,
                       text_format("%s, and install %s", summary, choice_describe(exam, &choice)),
@@ -220,7 +218,7 @@ bool builds_advise_rebuild(struct finding *finding, const struct examination *ex
         *LIST_ADD(change.for_building) = (struct setting){builds->for_building, "TRUE"};
     if ((!builds && !in_folder && odd->route != ROUTE_INDEX) ||
         !change_advise(finding, exam, summary, &change))
-        finding_advise(finding, text_format("%s.", summary), NULL);
+        fix_add(finding, text_format("%s.", summary));
     return true;
 }
 
@@ -233,16 +231,6 @@ static const char *companion_of(const struct package *framework, const char *nam
         if (text_equal(metadata_requirement(*each).name, name))
             return *each;
     return NULL;
-}
-
-bool builds_is_companion(const struct package *framework, const char *name)
-{
-    const struct package_builds *builds = builds_of_package(framework->name);
-    for (const struct package_release *row = builds ? builds->releases : NULL; row && row->version;
-         row++)
-        if (text_has(row->companions, text_format("%s==", name)))
-            return true;
-    return false;
 }
 
 static bool advise_release(struct finding *finding, const struct examination *exam,

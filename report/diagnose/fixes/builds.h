@@ -21,7 +21,4 @@ bool builds_advise_for_framework(struct finding *finding, const struct examinati
 bool builds_advise_rebuild(struct finding *finding, const struct examination *exam,
                            const struct package *odd, const struct package *framework);
 
-/* Whether a package is released in step with the framework, whose indexes then carry it. */
-bool builds_is_companion(const struct package *framework, const char *name);
-
 #endif

@@ -3,14 +3,13 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/base/quote.h"
-#include "report/diagnose/fixes/steps.h"
+#include "report/diagnose/fixes/paste.h"
 
 /* `setting` is NAME=VALUE, or NULL. */
-static void setting_step(struct steps *steps, const char *setting)
+static void setting_step(struct paste *paste, const char *setting)
 {
     if (setting)
-        steps_set(steps, text_slice(setting, strcspn(setting, "=")), strchr(setting, '=') + 1);
+        paste_set(paste, text_slice(setting, strcspn(setting, "=")), strchr(setting, '=') + 1);
 }
 
 /* A server puts its guests' caches below its own, whatever their variables say. */
@@ -20,40 +19,40 @@ static const struct compiler *mover_of(const struct cache_verdict *verdict)
     return compiler_has_cache(host) ? host : verdict->compiler;
 }
 
-static bool move_step(struct steps *steps, const struct cache_verdict *verdict)
+static bool move_step(struct paste *paste, const struct cache_verdict *verdict)
 {
     const struct cache_use *use = &verdict->use;
     const struct compiler *mover = mover_of(verdict);
     const char *spare = verdict->fault == CACHE_NOT_KEPT ? use->lasting_spare : use->spare;
     if (!spare || use->in_code || !compiler_cache_variable(mover))
         return false;
-    texts_add_once(&steps->phrases, verdict->fault == CACHE_ABSENT ? "give it a cache"
+    texts_add_once(&paste->phrases, verdict->fault == CACHE_ABSENT ? "give it a cache"
                                     : use->refusal
                                         ? "move the cache to a folder that can be written"
                                         : "move the cache to a folder that lasts");
-    steps_set(steps, compiler_cache_variable(mover), path_join(spare, mover->name));
+    paste_set(paste, compiler_cache_variable(mover), path_join(spare, mover->name));
     return true;
 }
 
 /* Adds what no variable can do to `words`. */
-static void cure_add(struct steps *steps, text_list *words, const struct cache_verdict *verdict)
+static void cure_add(struct paste *paste, text_list *words, const struct cache_verdict *verdict)
 {
     const struct cache_use *use = &verdict->use;
     const struct cache_rules *cache = &verdict->compiler->cache;
     EACH (name, use->off_by) {
-        texts_add_once(&steps->phrases, "turn the cache on");
-        steps_set(steps, *name, NULL);
+        texts_add_once(&paste->phrases, "turn the cache on");
+        paste_set(paste, *name, NULL);
     }
     bool absent = !use->path && !use->in_code;
     if (absent || verdict->fault == CACHE_UNFILLED) {
-        setting_step(steps, cache->needs);
-        setting_step(steps, cache->keep_all);
-        texts_add_once(&steps->phrases, !absent && cache->keep_all
+        setting_step(paste, cache->needs);
+        setting_step(paste, cache->keep_all);
+        texts_add_once(&paste->phrases, !absent && cache->keep_all
                                             ? text_format("have it keep %s too", cache->left_out)
                                             : NULL);
     }
     bool to_move = absent || use->refusal || verdict->fault == CACHE_NOT_KEPT;
-    if (!to_move || move_step(steps, verdict))
+    if (!to_move || move_step(paste, verdict))
         return;
     const char *variable = use->in_code ? NULL : compiler_cache_variable(mover_of(verdict));
     texts_add_once(
@@ -69,28 +68,25 @@ static void volumes_advise(struct finding *finding, const verdict_selection *ver
     text_list options = {0};
     EACH (each, *verdicts)
         if ((*each)->use.storage == STORAGE_CONTAINER && !(*each)->use.refusal &&
-            (*each)->use.path && !(*each)->use.set_by)
-            texts_add(
-                &options,
-                text_format("-v %s", quote_shell(text_format("%s-cache:%s", (*each)->compiler->name,
-                                                             (*each)->use.path))));
+            (*each)->use.path && !(*each)->use.set_by) {
+            texts_add(&options, "-v");
+            texts_add(&options,
+                      text_format("%s-cache:%s", (*each)->compiler->name, (*each)->use.path));
+        }
     if (options.count)
-        finding_advise(
-            finding,
-            text_format("Keep it on a volume. With docker run, add: %s", texts_join(&options, " ")),
-            NULL);
+        fix_add(finding, "Keep it on a volume. With docker run, add:")->options = options;
 }
 
 void caches_advise(struct finding *finding, const struct examination *exam,
                    const verdict_selection *faulty)
 {
-    struct steps steps = {0};
+    struct paste paste = {.exam = exam};
     text_list words = {0};
     EACH (verdict, *faulty)
-        cure_add(&steps, &words, *verdict);
-    if (steps.phrases.count)
-        steps_advise(&steps, finding, exam);
+        cure_add(&paste, &words, *verdict);
+    if (paste.phrases.count)
+        paste_advise(&paste, finding);
     volumes_advise(finding, faulty);
     EACH (each, words)
-        finding_advise(finding, *each, NULL);
+        fix_add(finding, *each);
 }

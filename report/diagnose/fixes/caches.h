@@ -4,8 +4,6 @@
 
 #include "report/diagnose/rules/base/examination.h"
 
-typedef LIST(const struct cache_verdict *) verdict_selection;
-
 /* One paste for them all, and then what no variable can do. */
 void caches_advise(struct finding *finding, const struct examination *exam,
                    const verdict_selection *faulty);

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "report/base/quote.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/installer_command.h"
+#include "report/diagnose/fixes/paste.h"
 #include "report/knowledge/frameworks.h"
 #include "report/knowledge/installers.h"
 #include "report/knowledge/wheels.h"
 #include "report/packages/metadata.h"
+#include "report/steps/arguments.h"
 
 enum { LARGE_MEGABYTES = 200, MOST_PINS_NAMED = 3 };
 
@@ -17,7 +17,8 @@ struct plan {
     const struct change *change;
     const struct python *python; /* or NULL */
     const struct installer *installer;
-    text_list steps, remarks;
+    step_list steps;
+    text_list remarks;
     bool impossible;
 };
 
@@ -68,12 +69,13 @@ static const char *pin(const struct package *package, bool by_conda)
                        build);
 }
 
-static void step_add(struct plan *plan, const char *form, const text_list *requirements)
+static void step_add(struct plan *plan, struct step step)
 {
-    plan->impossible |= requirements->count && !form;
-    if (requirements->count && form)
-        texts_add(&plan->steps,
-                  installer_command(form, plan->python, requirements, plan->change->index));
+    step.python = plan->python;
+    if (!step.packages.count)
+        return;
+    plan->impossible |= !step_arguments(&step).count;
+    *LIST_ADD(plan->steps) = step;
 }
 
 static const struct installer_verbs *verbs(const struct plan *plan, bool by_conda)
@@ -92,14 +94,6 @@ static const struct dependency *lasting_requirer(const struct plan *plan,
     return NULL;
 }
 
-static const char *exclusion(const struct plan *plan)
-{
-    const struct manifest_edit *edit = plan->installer->exclude;
-    while (edit->anchor && !texts_have(&plan->python->anchors, edit->anchor))
-        edit++;
-    return edit->command;
-}
-
 static void removals_plan(struct plan *plan, bool by_conda)
 {
     const struct change *change = plan->change;
@@ -112,7 +106,7 @@ static void removals_plan(struct plan *plan, bool by_conda)
         const char *name = by_conda ? conda_name(package) : *each;
         const struct dependency *requirer =
             among(&change->install, *each) ? NULL : lasting_requirer(plan, package);
-        if (requirer && installer->sync && exclusion(plan)) {
+        if (requirer && installer->sync && installer->exclude[0].command) {
             texts_add(&excluded, name);
             texts_add(&plan->remarks, text_format("The project is told to do without %s, which %s "
                                                   "asks for",
@@ -134,9 +128,9 @@ static void removals_plan(struct plan *plan, bool by_conda)
         else if (requirer || verbs(plan, by_conda)->uninstall || !installer->sync)
             texts_add(&loose, name);
     }
-    step_add(plan, excluded.count ? exclusion(plan) : NULL, &excluded);
-    step_add(plan, verbs(plan, by_conda)->remove, &declared);
-    step_add(plan, verbs(plan, by_conda)->uninstall, &loose);
+    step_add(plan, (struct step){STEP_EXCLUDE, .packages = excluded, .by_conda = by_conda});
+    step_add(plan, (struct step){STEP_REMOVE, .packages = declared, .by_conda = by_conda});
+    step_add(plan, (struct step){STEP_UNINSTALL, .packages = loose, .by_conda = by_conda});
 }
 
 static bool installs_by_conda(const struct plan *plan)
@@ -166,7 +160,7 @@ static bool could_move(const struct plan *plan, const struct package *framework,
     return false;
 }
 
-static void holds_add(const struct plan *plan, text_list *requirements, bool by_conda)
+static void holds_add(const struct plan *plan, struct step *step, bool by_conda)
 {
     if (plan->python)
         EACH (package, plan->python->packages)
@@ -174,26 +168,8 @@ static void holds_add(const struct plan *plan, text_list *requirements, bool by_
                 (by_conda || !plan->installer->sync || !is_condas(package)) &&
                 (texts_have(&plan->change->hold, package->name) ||
                  (framework_of_package(package->name) && could_move(plan, package, by_conda))))
-                texts_add_once(requirements, pin(package, by_conda));
-}
-
-static const char *assignments(const setting_list *settings)
-{
-    text_list words = {0};
-    EACH (setting, *settings)
-        texts_add(&words, text_format("%s=%s", setting->name, quote_shell(setting->value)));
-    return texts_join(&words, " ");
-}
-
-static void build_plan(struct plan *plan)
-{
-    const struct change *change = plan->change;
-    const char *form = change->editable ? plan->installer->build_here : plan->installer->build;
-    step_add(plan, form, &change->install);
-    if (form && plan->steps.items && change->for_building.count) {
-        const char **step = &plan->steps.items[plan->steps.count - 1];
-        *step = text_format("%s %s", assignments(&change->for_building), *step);
-    }
+                if (!texts_have(&step->packages, pin(package, by_conda)))
+                    texts_add_once(&step->held, pin(package, by_conda));
 }
 
 static void installs_plan(struct plan *plan)
@@ -201,23 +177,14 @@ static void installs_plan(struct plan *plan)
     const struct change *change = plan->change;
     const struct installer *installer = plan->installer;
     bool by_conda = installs_by_conda(plan);
-    const text_list *wanted = by_conda ? &change->conda : &change->install;
-    if (!wanted->count)
-        return;
-    text_list requirements = {0};
-    EACH (each, *wanted)
-        texts_add(&requirements, *each);
-    holds_add(plan, &requirements, by_conda);
-
-    bool elsewhere = change->index && !by_conda;
-    if (elsewhere && installer->add_index)
-        step_add(plan, installer->add_index, wanted);
-    const char *form = verbs(plan, by_conda)->install;
-    if (form && change->upgrade && !by_conda && installer->upgrade)
-        form = text_replace(form, "{packages}",
-                            text_format("%s {packages}",
-                                        installer_command(installer->upgrade, NULL, wanted, NULL)));
-    step_add(plan, elsewhere ? text_format("%s %s", form, installer->index) : form, &requirements);
+    struct step step = {STEP_INSTALL, .packages = by_conda ? change->conda : change->install,
+                        .index = by_conda ? NULL : change->index, .by_conda = by_conda,
+                        .upgrade = change->upgrade};
+    holds_add(plan, &step, by_conda);
+    if (step.index && installer->add_index)
+        step_add(plan,
+                 (struct step){STEP_ADD_INDEX, .packages = step.packages, .index = step.index});
+    step_add(plan, step);
 }
 
 static void reinstalls_plan(struct plan *plan, bool by_conda)
@@ -228,19 +195,17 @@ static void reinstalls_plan(struct plan *plan, bool by_conda)
         if (is_condas(package) == by_conda)
             texts_add_once(&pins, package ? pin(package, by_conda) : *name);
     }
-    step_add(plan, verbs(plan, by_conda)->reinstall, &pins);
+    step_add(plan, (struct step){STEP_REINSTALL, .packages = pins, .by_conda = by_conda});
 }
 
 static void exports_plan(struct plan *plan)
 {
     const struct change *change = plan->change;
-    const char *old = process_variable(plan->exam->process, "LD_LIBRARY_PATH");
     if (change->library_path.count)
-        texts_add(&plan->steps, text_format("export LD_LIBRARY_PATH=%s%s",
-                                            quote_shell(texts_join(&change->library_path, ":")),
-                                            old && *old ? ":\"$LD_LIBRARY_PATH\"" : ""));
-    if (change->settings.count)
-        texts_add(&plan->steps, text_format("export %s", assignments(&change->settings)));
+        *LIST_ADD(plan->steps) =
+            exam_step_prepend(plan->exam, "LD_LIBRARY_PATH", change->library_path);
+    EACH (setting, change->settings)
+        *LIST_ADD(plan->steps) = step_set(setting->name, setting->value);
 }
 
 static struct plan plan_start(const struct examination *exam, const struct change *change)
@@ -258,7 +223,9 @@ static struct plan plan_make(const struct examination *exam, const struct change
     reinstalls_plan(&plan, false);
     reinstalls_plan(&plan, true);
     if (change->from_source)
-        build_plan(&plan);
+        step_add(&plan,
+                 (struct step){STEP_BUILD, .packages = change->install,
+                               .editable = change->editable, .variables = change->for_building});
     else
         installs_plan(&plan);
 
@@ -312,17 +279,17 @@ struct fix *change_advise(struct finding *finding, const struct examination *exa
     if (plan.impossible || !plan.steps.count)
         return NULL;
     costs_remark(&plan);
-    finding_advise(finding,
-                   text_format("%s%s%s:", summary, plan.remarks.count ? ". " : "",
-                               texts_join(&plan.remarks, ". ")),
-                   texts_join(&plan.steps, " && "));
-    return &finding->fixes.items[finding->fixes.count - 1];
+    struct fix *fix =
+        fix_add(finding, text_format("%s%s%s:", summary, plan.remarks.count ? ". " : "",
+                                     texts_join(&plan.remarks, ". ")));
+    fix->steps = plan.steps;
+    return fix;
 }
 
-const char *change_command(const struct examination *exam, const struct change *change)
+step_list change_steps(const struct examination *exam, const struct change *change)
 {
     struct plan plan = plan_make(exam, change);
-    return plan.impossible || !plan.steps.count ? NULL : texts_join(&plan.steps, " && ");
+    return plan.impossible ? (step_list){0} : plan.steps;
 }
 
 bool change_is_by_conda(const struct examination *exam, const struct change *change)

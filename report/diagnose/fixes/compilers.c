@@ -3,7 +3,7 @@
 #include "report/base/version.h"
 #include "report/diagnose/fixes/caches.h"
 #include "report/diagnose/fixes/change.h"
-#include "report/diagnose/rules/wording/caches.h"
+#include "report/diagnose/fixes/paste.h"
 
 /* A prebuilt wheel of another release is ignored. */
 static void prebuilt_advise(struct finding *finding, const struct examination *exam,
@@ -41,8 +41,7 @@ void compilers_advise(struct finding *finding, const struct examination *exam,
     text_list advice = {0};
     EACH (name, *names) {
         const struct cache_verdict *verdict = cache_verdict_find(&exam->caches, *name);
-        if (verdict)
-            finding_say(finding, "cache", "%s", wording_cache_row(verdict));
+
         if (verdict && verdict->fault)
             *LIST_ADD(faulty) = verdict;
         else
@@ -53,5 +52,5 @@ void compilers_advise(struct finding *finding, const struct examination *exam,
         if (compiler_find(*name))
             prebuilt_advise(finding, exam, compiler_find(*name));
     EACH (each, advice)
-        finding_advise(finding, *each, NULL);
+        fix_add(finding, *each);
 }

@@ -4,7 +4,7 @@
 
 #include "report/diagnose/rules/base/examination.h"
 
-/* Says what their caches mean for the next run, and adds the advice that is their own. */
+/* The cures of their caches, and the advice that is their own. */
 void compilers_advise(struct finding *finding, const struct examination *exam,
                       const text_list *names);
 

@@ -1,6 +1,8 @@
 #include "report/diagnose/fixes/install.h"
 
+#include "report/base/path.h"
 #include "report/diagnose/fixes/builds.h"
+#include "report/diagnose/fixes/paste.h"
 #include "report/packages/frameworks.h"
 
 bool install_again(struct finding *finding, const struct examination *exam, const struct copy *copy)
@@ -23,5 +25,19 @@ void install_newer_framework(struct finding *finding, const struct examination *
     struct change change = {framework ? framework->site : NULL, .upgrade = true};
     texts_add_once(&change.install, framework ? framework->name : NULL);
     if (!change_advise(finding, exam, summary, &change))
-        finding_advise(finding, text_format("%s.", summary), NULL);
+        fix_add(finding, text_format("%s.", summary));
+}
+
+void install_newer_runtime(struct finding *finding, const struct examination *exam,
+                           const struct problem *problem)
+{
+    const struct missing_symbol *missing = &problem->missing;
+    struct change newer = {missing->needer, .conda = texts_split("libstdcxx-ng", " ")};
+    step_list steps = text_starts(path_base(missing->provider), "libstdc++")
+                          ? change_steps(exam, &newer)
+                          : (step_list){0};
+    if (steps.count || !missing->definers.count)
+        fix_add(finding, text_format("Install a newer %s%s", path_base(problem->name),
+                                     steps.count ? ":" : ", or an older build of what needs it."))
+            ->steps = steps;
 }

@@ -17,4 +17,8 @@ bool install_again(struct finding *finding, const struct examination *exam,
 void install_newer_framework(struct finding *finding, const struct examination *exam,
                              const struct package *framework, const char *least_cuda);
 
+/* A release of libstdc++, or the like, that has the symbol version which the problem lacks. */
+void install_newer_runtime(struct finding *finding, const struct examination *exam,
+                           const struct problem *problem);
+
 #endif

@@ -4,10 +4,9 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/base/quote.h"
 #include "report/base/version.h"
 #include "report/diagnose/fixes/builds.h"
-#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/fixes/paste.h"
 #include "report/diagnose/fixes/run_fix.h"
 #include "report/diagnose/rules/analysis/replacement.h"
 #include "report/diagnose/rules/base/owners.h"
@@ -49,9 +48,8 @@ static bool gpu_objects(struct finding *finding, const struct examination *exam,
     if (own->last_toolkit && version_compare(wanted.first, own->last_toolkit) > 0) {
         finding_say(finding, "", "CUDA %s no longer supports your GPU, %s.", wanted.first, gpu);
         if (!framework || !builds_advise_for_machine(finding, exam, framework))
-            finding_advise(finding,
-                           text_format("Move to a build for CUDA %s or older.", own->last_toolkit),
-                           NULL);
+            fix_add(finding,
+                    text_format("Move to a build for CUDA %s or older.", own->last_toolkit));
         return true;
     }
     return false;
@@ -83,13 +81,18 @@ struct supply {
 static void advise_apart(struct finding *finding, const struct examination *exam,
                          const struct supply *supply)
 {
-    const char *folder =
-        text_format("~/cuda-%s", quote_shell(text_or(supply->release, "libraries")));
-    const char *install = supply->wheels.count
-                              ? text_format("python3 -m pip install --target %s %s", folder,
-                                            quote_command(&supply->wheels))
-                              : text_format("conda create -y -p %s -c conda-forge %s", folder,
-                                            quote_command(&supply->packages));
+    const char *folder = text_format("~/cuda-%s", text_or(supply->release, "libraries"));
+    bool wheels = supply->wheels.count;
+    struct step install =
+        step_run(wheels ? "python3 -m pip install --target" : "conda create -y -p");
+    texts_add(&install.words, folder);
+    if (!wheels) {
+        texts_add(&install.words, "-c");
+        texts_add(&install.words, "conda-forge");
+    }
+    const text_list *packages = wheels ? &supply->wheels : &supply->packages;
+    EACH (package, *packages)
+        texts_add(&install.words, *package);
     text_list folders = {0};
     bool fix_works = true;
     EACH (problem, *supply->problems) {
@@ -100,15 +103,14 @@ static void advise_apart(struct finding *finding, const struct examination *exam
                                                      ? wheel_folder((*problem)->name, supply->cuda)
                                                      : "lib"));
     }
-    if (fix_works)
-        finding_advise(finding, "Install what it needs in a folder of its own, and run from there:",
-                       text_format("%s && cudatrace run --fix --search %s -- %s", install, folder,
-                                   repair_job_command(exam->trace)));
-    else
-        finding_advise(
-            finding, "Install what it needs in a folder of its own, and put that on the path:",
-            text_format("%s && export LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}",
-                        install, texts_join(&folders, ":")));
+    struct fix *fix =
+        fix_add(finding, text_format("Install what it needs in a folder of its own, and %s:",
+                                     fix_works ? "run from there" : "put that on the path"));
+    *LIST_ADD(fix->steps) = install;
+    *LIST_ADD(fix->steps) =
+        fix_works ? run_fix_step(exam, folder) : step_prepend("LD_LIBRARY_PATH", folders, NULL);
+    EACH (step, fix->steps)
+        step->in_home = true;
 }
 
 static void advise_without_package(struct finding *finding, const struct examination *exam,
@@ -138,7 +140,7 @@ static void advise_without_package(struct finding *finding, const struct examina
                                  ? "name its folder: cudatrace run --fix --search FOLDER"
                                  : "put its folder on LD_LIBRARY_PATH.");
     }
-    finding_advise(finding, advice, NULL);
+    fix_add(finding, advice);
 }
 
 /* pip would call the wheel installed and do nothing, though the library's file is gone. */

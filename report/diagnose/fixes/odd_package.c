@@ -1,10 +1,9 @@
 #include "report/diagnose/fixes/odd_package.h"
 
-#include "report/base/version.h"
 #include "report/diagnose/fixes/builds.h"
+#include "report/diagnose/fixes/paste.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
-#include "report/knowledge/frameworks.h"
 
 void odd_package_advise_again(struct finding *finding, const struct examination *exam,
                               const struct package *package)
@@ -24,18 +23,6 @@ void odd_package_advise_afresh(struct finding *finding, const struct examination
     texts_add_once(&change.conda, package->conda_name);
     change_advise(finding, exam, "Take its newest release", &change);
     odd_package_advise_again(finding, exam, package);
-}
-
-/* Of the host's requirers, those that hold it to one release: to `pin`, or to the installed one. */
-static text_list pinners_of(const struct package *host, const char *pin)
-{
-    text_list names = {0};
-    EACH (requirer, host->required_by)
-        if (!requirer->extra && text_starts(requirer->specifiers, "==") &&
-            (pin ? text_equal(requirer->specifiers, pin)
-                 : version_satisfies(host->version, requirer->specifiers)))
-            texts_add(&names, requirer->name);
-    return names;
 }
 
 static void host_advise(struct finding *finding, const struct examination *exam,
@@ -61,40 +48,6 @@ static bool for_host_advise(struct finding *finding, const struct examination *e
     return builds_advise_for_framework(finding, exam, mismatch->package, mismatch->host);
 }
 
-/* A framework stays where it is, unless several packages agree against it and the builds that would
- * replace them are not all known. Any other host gives way if nothing else holds it. */
-static bool host_is_odd(const struct mismatch *mismatch)
-{
-    if (!mismatch->pin)
-        return false;
-    text_list against = pinners_of(mismatch->host, mismatch->pin);
-    size_t in_favour = pinners_of(mismatch->host, NULL).count;
-    const struct framework *framework = framework_of_package(mismatch->host->name);
-    if (!framework || framework == framework_of_package(mismatch->package->name))
-        return !in_favour || against.count > in_favour;
-    bool all_known = true;
-    EACH (name, against)
-        all_known &= builds_is_companion(mismatch->host, *name);
-    return against.count >= 2 && against.count > in_favour && !all_known;
-}
-
-text_list odd_package_dissenters(struct mismatch *mismatch)
-{
-    const struct package *host = mismatch->host;
-    if (mismatch->kind != MISMATCH_RELEASE || !host || framework_of_package(host->name))
-        return (text_list){0};
-    struct mismatch shared = *mismatch;
-    EACH (requirer, host->required_by)
-        if (!shared.pin && !requirer->extra && text_starts(requirer->specifiers, "==") &&
-            !version_satisfies(host->version, requirer->specifiers))
-            shared.pin = requirer->specifiers;
-    text_list names = host_is_odd(&shared) ? pinners_of(host, shared.pin) : (text_list){0};
-    if (names.count < 2)
-        return (text_list){0};
-    *mismatch = shared;
-    return names;
-}
-
 static void vendor_advise(struct finding *finding, const struct examination *exam,
                           const struct mismatch *mismatch)
 {
@@ -103,11 +56,9 @@ static void vendor_advise(struct finding *finding, const struct examination *exa
     const struct package *odd =
         package_is_odd || !mismatch->host ? mismatch->package : mismatch->host;
     if (on_amd)
-        finding_advise(finding,
-                       text_format("Install the build of %s for ROCm. Its makers keep that on an "
-                                   "index of their own, for each release of ROCm.",
-                                   wording_package_name(odd)),
-                       NULL);
+        fix_add(finding, text_format("Install the build of %s for ROCm. Its makers keep that on an "
+                                     "index of their own, for each release of ROCm.",
+                                     wording_package_name(odd)));
     else if (odd == mismatch->package && mismatch->host)
         for_host_advise(finding, exam, mismatch);
     else
@@ -130,17 +81,8 @@ void odd_package_advise(struct finding *finding, const struct examination *exam,
         host_advise(finding, exam, mismatch);
     }
     if (!finding->fixes.count)
-        finding_advise(finding,
-                       text_format("No build of %s is known that fits. Ask its makers for one, or "
-                                   "give it an environment of its own.",
-                                   wording_package_name(mismatch->package)),
-                       NULL);
-}
-
-bool odd_package_is_curable(const struct examination *exam, const struct mismatch *mismatch)
-{
-    if (!mismatch->only_beside || mismatch->kind == MISMATCH_CUDNN)
-        return true;
-    return framework_of_package(mismatch->package->name) &&
-           for_host_advise(&(struct finding){0}, exam, mismatch);
+        fix_add(finding,
+                text_format("No build of %s is known that fits. Ask its makers for one, or "
+                            "give it an environment of its own.",
+                            wording_package_name(mismatch->package)));
 }

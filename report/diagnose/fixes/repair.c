@@ -4,52 +4,19 @@
 
 #include "report/base/path.h"
 #include "report/base/quote.h"
+#include "report/diagnose/fixes/paste.h"
+#include "report/diagnose/rules/analysis/links.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/system_libraries.h"
 #include "tracer/gpu/catalog.h"
 
 enum { DEEPEST_DEPENDENCY = 4 };
 
-const char *repair_job_command(const struct trace *trace)
-{
-    const struct process *leader = trace_leader(trace);
-    return leader && leader->argv.count ? quote_command(&leader->argv) : "YOUR-COMMAND";
-}
-
-static struct fix *fix_add(struct finding *finding, const char *summary, const char *command,
-                           const char *name, const char *value)
-{
-    finding_advise(finding, summary, command);
-    struct fix *fix = &finding->fixes.items[finding->fixes.count - 1];
-    *LIST_ADD(fix->env) = (struct setting){name, value};
-    return fix;
-}
-
-void repair_by_variable(struct finding *finding, const char *summary, const char *name,
-                        const char *value)
-{
-    fix_add(finding, summary,
-            value ? text_format("export %s=%s", name, quote_shell(value))
-                  : text_format("unset %s", name),
-            name, value);
-}
-
 static const char *joined_with_old(const struct examination *exam, const char *name,
                                    const text_list *entries)
 {
     const char *old = process_variable(exam->process, name), *added = texts_join(entries, ":");
     return old && *old ? text_format("%s:%s", added, old) : added;
-}
-
-const char *repair_overridden_path(const struct examination *exam)
-{
-    if (exam->trace->launches.count != 1)
-        return NULL;
-    const char *outer =
-        text_or(process_variable(exam->trace->launches.items[0], "LD_LIBRARY_PATH"), "");
-    return text_equal(outer, text_or(process_variable(exam->process, "LD_LIBRARY_PATH"), ""))
-               ? NULL
-               : outer;
 }
 
 /* Whether a copy in a folder at the head of the path would win over one that the program has, or
@@ -74,7 +41,7 @@ bool repair_path_serves(const struct examination *exam, const replacement_list *
 {
     const char *folder = path_folder(replacement->copy->path);
     const struct place *end = replacement->lookup ? lookup_end(replacement->lookup) : NULL;
-    if (repair_overridden_path(exam) ||
+    if (exam_overridden_path(exam) ||
         !text_equal(replacement->name, path_base(replacement->copy->path)) ||
         strpbrk(folder, ":;$") ||
         (replacement->copy->among_others && catalog_find(replacement->name)) ||
@@ -103,57 +70,74 @@ void repair_by_replacement(struct finding *finding, const struct examination *ex
     /* conda's FFmpeg needs conda's C++ library too, so a redirect of it alone would fail. */
     bool with_others = replacements->items[0].copy->origin == ORIGIN_CONDA &&
                        !catalog_find(replacements->items[0].name);
-    const char *old = process_variable(exam->process, "LD_LIBRARY_PATH");
-    fix_add(finding,
-            text_format("Put %s first on the library path%s:",
-                        folders.count > 1 ? "those folders" : "that folder",
-                        with_others
-                            ? ". Programs in this shell then take conda's other libraries too"
-                            : ""),
-            text_format("export LD_LIBRARY_PATH=%s%s", quote_shell(texts_join(&folders, ":")),
-                        old && *old ? ":\"$LD_LIBRARY_PATH\"" : ""),
-            "LD_LIBRARY_PATH", joined_with_old(exam, "LD_LIBRARY_PATH", &folders));
+    fix_add_step(finding,
+                 text_format("Put %s first on the library path%s:",
+                             folders.count > 1 ? "those folders" : "that folder",
+                             with_others
+                                 ? ". Programs in this shell then take conda's other libraries too"
+                                 : ""),
+                 exam_step_prepend(exam, "LD_LIBRARY_PATH", folders));
 }
 
 void repair_by_redirect(struct finding *finding, const struct examination *exam,
                         const replacement_list *replacements)
 {
-    if (repair_overridden_path(exam))
+    if (exam_overridden_path(exam))
         finding_say(
             finding, "",
             "The job sets LD_LIBRARY_PATH itself, so a lasting cure belongs where it does that.");
-    text_list redirects = {0}, folders = {0}, words = {0};
+    text_list redirects = {0}, folders = {0};
+    struct step step = exam_step_run_job(exam, "cudatrace run");
     EACH (replacement, *replacements) {
         const char *redirect =
             text_format("%s=%s", path_base(replacement->name), replacement->copy->path);
         texts_add(&redirects, quote_list_entry(redirect));
-        texts_add(&words, text_format("--redirect %s", quote_shell(redirect)));
+        texts_add(&step.words, "--redirect");
+        texts_add(&step.words, redirect);
         /* cuDNN and others open their parts only when they are first used. */
         const char *folder = path_folder(replacement->copy->path);
         if (replacement->lookup && !lookup_end(replacement->lookup) &&
             text_equal(replacement->name, path_base(replacement->copy->path)) &&
-            texts_add_once(&folders, quote_list_entry(folder)))
-            texts_add(&words, text_format("--path %s", quote_shell(folder)));
+            texts_add_once(&folders, quote_list_entry(folder))) {
+            texts_add(&step.words, "--path");
+            texts_add(&step.words, folder);
+        }
     }
+    texts_add(&step.words, "--");
     /* Start-up dependencies can be redirected only for the program that `run` itself starts. */
     const struct program *program = &exam->facts->program;
     if (program->start.program && !text_equal(program->start.program, program->path)) {
-        finding_advise(finding,
-                       text_format("Where the job starts %s, put this in front of it:",
-                                   path_base(program->start.program)),
-                       text_format("cudatrace run %s --", texts_join(&words, " ")));
+        fix_add_step(finding,
+                     text_format("Where the job starts %s, put this in front of it:",
+                                 path_base(program->start.program)),
+                     (struct step){STEP_RUN, .words = step.words});
         return;
     }
-    struct fix *fix =
-        fix_add(finding,
-                text_format("Run with just %s redirected:",
-                            replacements->count > 1 ? "these libraries" : "this library"),
-                text_format("cudatrace run %s -- %s", texts_join(&words, " "),
-                            repair_job_command(exam->trace)),
-                "CUDATRACE_REDIRECT", joined_with_old(exam, "CUDATRACE_REDIRECT", &redirects));
+    *LIST_ADD(step.same_as) = (struct setting){
+        "CUDATRACE_REDIRECT", joined_with_old(exam, "CUDATRACE_REDIRECT", &redirects)};
     if (folders.count)
-        *LIST_ADD(fix->env) =
+        *LIST_ADD(step.same_as) =
             (struct setting){"CUDATRACE_PATH", joined_with_old(exam, "CUDATRACE_PATH", &folders)};
+    fix_add_step(finding,
+                 text_format("Run with just %s redirected:",
+                             replacements->count > 1 ? "these libraries" : "this library"),
+                 step);
+}
+
+void repair_by_linking(struct finding *finding, const struct examination *exam,
+                       const replacement_list *replacements)
+{
+    step_list links = {0};
+    EACH (replacement, *replacements) {
+        const struct copy *copy = replacement->copy;
+        if (!replacement->lookup || !lookup_searches(replacement->lookup, copy))
+            return;
+        *LIST_ADD(links) = (struct step){
+            STEP_LINK, .path = path_join(path_folder(copy->path), path_base(replacement->name)),
+            .target = copy->path, .needs_root = copy->origin == ORIGIN_SYSTEM,
+            .by_root = exam->process->uid == 0};
+    }
+    fix_add(finding, "Add the missing name, which is safe within one release:")->steps = links;
 }
 
 static bool depends_on_folder(const struct lookup *lookup, const char *folder)
@@ -190,12 +174,11 @@ bool repair_by_dropping(struct finding *finding, const struct examination *exam,
     EACH (entry, entries)
         if (!text_equal(path_tidy(path_join(exam->process->environment->cwd, *entry)), folder))
             texts_add(&kept, *entry);
-    if (kept.count == entries.count || repair_overridden_path(exam) ||
-        folder_is_needed(exam, folder))
+    if (kept.count == entries.count || exam_overridden_path(exam) || folder_is_needed(exam, folder))
         return false;
-    repair_by_variable(
-        finding, text_format("Take %s off the library path:", wording_path(exam->process, folder)),
-        "LD_LIBRARY_PATH", kept.count ? texts_join(&kept, ":") : NULL);
+    fix_add_step(finding,
+                 text_format("Take %s off the library path:", wording_path(exam->process, folder)),
+                 step_set("LD_LIBRARY_PATH", kept.count ? texts_join(&kept, ":") : NULL));
     return true;
 }
 
@@ -236,16 +219,12 @@ void repair_by_preload(struct finding *finding, const struct examination *exam, 
         inherited_add(&preloads, retrace, path, 0);
     texts_add(&preloads, by_name ? path_base(path) : path);
     texts_add(&folders, path_folder(path));
-    const char *value = texts_join(&preloads, ":"),
-               *library_path = joined_with_old(exam, "LD_LIBRARY_PATH", &folders);
-    struct fix *fix = fix_add(
-        finding, summary,
-        text_format("%sLD_PRELOAD=%s %s",
-                    by_name ? text_format("LD_LIBRARY_PATH=%s ", quote_shell(library_path)) : "",
-                    quote_shell(value), repair_job_command(exam->trace)),
-        "LD_PRELOAD", value);
+    struct step step = exam_step_run_job(exam, NULL);
     if (by_name)
-        *LIST_ADD(fix->env) = (struct setting){"LD_LIBRARY_PATH", library_path};
+        *LIST_ADD(step.variables) =
+            (struct setting){"LD_LIBRARY_PATH", joined_with_old(exam, "LD_LIBRARY_PATH", &folders)};
+    *LIST_ADD(step.variables) = (struct setting){"LD_PRELOAD", texts_join(&preloads, ":")};
+    fix_add_step(finding, summary, step);
 }
 
 bool repair_by_unpreloading(struct finding *finding, const struct examination *exam,
@@ -258,8 +237,7 @@ bool repair_by_unpreloading(struct finding *finding, const struct examination *e
                         path_tidy(path)))
             texts_add(&kept, *entry);
     if (kept.count < preloads.count)
-        repair_by_variable(finding,
-                           "It was forced in by LD_PRELOAD. Take it out of there:", "LD_PRELOAD",
-                           kept.count ? texts_join(&kept, ":") : NULL);
+        fix_add_step(finding, "It was forced in by LD_PRELOAD. Take it out of there:",
+                     step_set("LD_PRELOAD", kept.count ? texts_join(&kept, ":") : NULL));
     return kept.count < preloads.count;
 }

@@ -1,4 +1,4 @@
-/* Fixes that consist of settings alone. Each carries the `env` that makes the job succeed. */
+/* Fixes that make the loader take other files that the machine has already. */
 #ifndef REPORT_DIAGNOSE_FIXES_REPAIR_H
 #define REPORT_DIAGNOSE_FIXES_REPAIR_H
 
@@ -27,14 +27,8 @@ void repair_by_preload(struct finding *finding, const struct examination *exam, 
 bool repair_by_unpreloading(struct finding *finding, const struct examination *exam,
                             const char *path);
 
-/* A NULL value unsets. */
-void repair_by_variable(struct finding *finding, const char *summary, const char *name,
-                        const char *value);
-
-/* What LD_LIBRARY_PATH was outside the job, if the job changed it on the way; else NULL. */
-const char *repair_overridden_path(const struct examination *exam);
-
-/* The job's command line, quoted. */
-const char *repair_job_command(const struct trace *trace);
+/* Adds the names that the copies lack, if the loader would find them all. */
+void repair_by_linking(struct finding *finding, const struct examination *exam,
+                       const replacement_list *replacements);
 
 #endif

@@ -1,8 +1,8 @@
 #include "report/diagnose/fixes/run_fix.h"
 
 #include "report/base/path.h"
-#include "report/base/quote.h"
-#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/fixes/paste.h"
+#include "report/diagnose/rules/analysis/replacement.h"
 #include "report/machine/fix_sources.h"
 #include "tracer/gpu/catalog.h"
 
@@ -62,12 +62,24 @@ static bool is_sure_to_be_found(const struct examination *exam, const struct cop
                                (is_command && fix_sources_offer(exam->facts, copy).own));
 }
 
-const char *run_fix_command(const struct examination *exam, const struct copy *copy)
+struct step run_fix_step(const struct examination *exam, const char *search)
 {
-    const char *search = !copy || is_sure_to_be_found(exam, copy)
+    struct step step =
+        exam_step_run_job(exam, search ? "cudatrace run --fix --search" : "cudatrace run --fix");
+    texts_add_once(&step.words, search);
+    texts_add(&step.words, "--");
+    return step;
+}
+
+void run_fix_advise(struct finding *finding, const struct examination *exam,
+                    const struct problem *problem, const struct copy *copy)
+{
+    const char *search = is_sure_to_be_found(exam, copy)
                              ? NULL
                              : text_or(copy->installation, path_folder(copy->path));
-    return text_format("cudatrace run --fix%s -- %s",
-                       search ? text_format(" --search %s", quote_shell(search)) : "",
-                       repair_job_command(exam->trace));
+    if (run_fix_would_work(exam, problem, copy))
+        fix_add_step(
+            finding,
+            "The program stopped here, and may lack more. This supplies all that it asks for:",
+            run_fix_step(exam, search));
 }

@@ -9,7 +9,12 @@
 bool run_fix_would_work(const struct examination *exam, const struct problem *problem,
                         const struct copy *copy);
 
-/* The job under --fix, with a --search where `run` might not come upon the copy by itself. */
-const char *run_fix_command(const struct examination *exam, const struct copy *copy);
+/* The job under --fix, which also looks in `search` unless that is NULL. */
+struct step run_fix_step(const struct examination *exam, const char *search);
+
+/* Advises that where it would work, with a --search if `run` might not come upon the copy itself.
+ */
+void run_fix_advise(struct finding *finding, const struct examination *exam,
+                    const struct problem *problem, const struct copy *copy);
 
 #endif

@@ -1,8 +1,21 @@
 #include "report/diagnose/fixes/system_packages.h"
 
 #include "report/diagnose/fixes/change.h"
+#include "report/diagnose/fixes/paste.h"
 #include "report/diagnose/rules/wording/wording.h"
-#include "report/knowledge/system_libraries.h"
+
+step_list system_packages_steps(const struct examination *exam, enum distribution distribution,
+                                const char *packages)
+{
+    step_list steps = {0};
+    text_list commands = distribution_install_commands(distribution, packages);
+    EACH (command, commands) {
+        struct step step = step_run_as_root(*command);
+        step.by_root = exam->process->uid == 0;
+        *LIST_ADD(steps) = step;
+    }
+    return steps;
+}
 
 void system_packages_advise(struct finding *finding, const struct examination *exam,
                             const problem_selection *problems, const char *release)
@@ -25,19 +38,17 @@ void system_packages_advise(struct finding *finding, const struct examination *e
 
     if (conda_has_all)
         change_advise(finding, exam, "Install it into this environment", &change);
-    if (distribution_has_all)
-        finding_advise(finding,
-                       finding->fixes.count ? "Or install the system's package:"
-                                            : "Install the system's package:",
-                       distribution_install_command(distribution, texts_join(&packages, " "),
-                                                    exam->process->uid == 0));
+    if (distribution_has_all) {
+        const char *summary = finding->fixes.count ? "Or install the system's package:"
+                                                   : "Install the system's package:";
+        fix_add(finding, summary)->steps =
+            system_packages_steps(exam, distribution, texts_join(&packages, " "));
+    }
     if (!finding->fixes.count)
-        finding_advise(finding,
-                       text_format("Install %s%s%s, or on a cluster load its module.%s",
-                                   wording_products(problems), release ? " " : "",
-                                   text_or(release, ""),
-                                   conda_has_all ? text_format(" conda-forge has it, as %s.",
-                                                               texts_join_prose(&change.conda))
-                                                 : ""),
-                       NULL);
+        fix_add(finding,
+                text_format("Install %s%s%s, or on a cluster load its module.%s",
+                            wording_products(problems), release ? " " : "", text_or(release, ""),
+                            conda_has_all ? text_format(" conda-forge has it, as %s.",
+                                                        texts_join_prose(&change.conda))
+                                          : ""));
 }

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/base/quote.h"
 #include "report/base/version.h"
 #include "report/diagnose/fixes/change.h"
-#include "report/diagnose/fixes/steps.h"
+#include "report/diagnose/fixes/paste.h"
+#include "report/diagnose/fixes/system_packages.h"
 #include "report/knowledge/builders.h"
 #include "report/knowledge/installers.h"
 #include "report/knowledge/system_libraries.h"
@@ -18,7 +18,7 @@ struct cure {
     const struct build *build;
     const struct python *python; /* may be NULL */
     const char *site;            /* likewise */
-    struct steps steps;
+    struct paste paste;
     text_list wheels, conda; /* to be installed, each in one command */
 };
 
@@ -27,9 +27,10 @@ static bool system_install(struct cure *cure, const char *phrase, distribution_p
     enum distribution distribution = distribution_find(&cure->exam->facts->system.distribution);
     if (distribution == DISTRIBUTION_COUNT || !packages[distribution])
         return false;
-    texts_add_once(&cure->steps.phrases, phrase);
-    steps_run(&cure->steps, distribution_install_command(distribution, packages[distribution],
-                                                         cure->exam->process->uid == 0));
+    texts_add_once(&cure->paste.phrases, phrase);
+    step_list steps = system_packages_steps(cure->exam, distribution, packages[distribution]);
+    EACH (step, steps)
+        paste_run(&cure->paste, *step);
     return true;
 }
 
@@ -64,7 +65,7 @@ static void environment_on_path(struct cure *cure)
     const char *folder = path_join(cure->python->prefix, "bin");
     text_list path = texts_split(process_variable(cure->exam->process, "PATH"), ":");
     if (!texts_have(&path, folder))
-        steps_prepend(&cure->steps, "PATH", folder);
+        paste_prepend(&cure->paste, "PATH", folder);
 }
 
 static bool program_install(struct cure *cure, enum build_tool tool)
@@ -81,7 +82,7 @@ static bool program_install(struct cure *cure, enum build_tool tool)
                system_install(cure, "install a C++ compiler",
                               (distribution_packages){"g++", "gcc-c++", "gcc-c++", "gcc"});
     }
-    texts_add_once(&cure->steps.phrases,
+    texts_add_once(&cure->paste.phrases,
                    tool == TOOL_NINJA ? "install ninja" : "install a compiler");
     environment_on_path(cure);
     return true;
@@ -94,14 +95,14 @@ static bool program_cure(struct cure *cure, const struct build_need *need)
         return program_install(cure, tool);
     const char *variable = tool == TOOL_C ? "CC" : "CXX";
     if (tool > TOOL_CXX || text_equal(need->name, path_base(need->have))) {
-        texts_add_once(&cure->steps.phrases, text_format("put %s on PATH", path_base(need->have)));
-        steps_prepend(&cure->steps, "PATH", path_folder(need->have));
+        texts_add_once(&cure->paste.phrases, text_format("put %s on PATH", path_base(need->have)));
+        paste_prepend(&cure->paste, "PATH", path_folder(need->have));
         return true;
     }
-    texts_add_once(&cure->steps.phrases, "name the compiler that is installed");
-    steps_set(&cure->steps, variable, need->have);
+    texts_add_once(&cure->paste.phrases, "name the compiler that is installed");
+    paste_set(&cure->paste, variable, need->have);
     if (build_tool_of(text_or(cure->build->program, "")) == TOOL_NVCC)
-        steps_set(&cure->steps, "NVCC_CCBIN", need->have);
+        paste_set(&cure->paste, "NVCC_CCBIN", need->have);
     return true;
 }
 
@@ -119,10 +120,10 @@ static bool nvcc_cure(struct cure *cure, const struct build_need *need)
     } else if (!root) {
         return false;
     }
-    texts_add(&cure->steps.phrases, need->have ? "point CUDA_HOME at that nvcc" : "install nvcc");
-    steps_set(&cure->steps, "CUDA_HOME", root);
+    texts_add(&cure->paste.phrases, need->have ? "point CUDA_HOME at that nvcc" : "install nvcc");
+    paste_set(&cure->paste, "CUDA_HOME", root);
     if (!cure->build->builder || !need->looked.count)
-        steps_prepend(&cure->steps, "PATH", path_join(root, "bin"));
+        paste_prepend(&cure->paste, "PATH", path_join(root, "bin"));
     return true;
 }
 
@@ -151,7 +152,7 @@ static bool header_cure(struct cure *cure, const struct build_need *need)
     if (!folder && has_toolkit_wheels(cure)) {
         folder = path_join(toolkit_wheel_add(cure, header->extra), "include");
         if (text_equal(header->extra, "cccl"))
-            steps_prepend(&cure->steps, "CPATH", path_join(folder, "cccl"));
+            paste_prepend(&cure->paste, "CPATH", path_join(folder, "cccl"));
     } else if (!folder) {
         /* Only the parts that are named after CUDA itself have its version. */
         const char *pin = text_has(header->wheel, "-cuda-")
@@ -162,9 +163,9 @@ static bool header_cure(struct cure *cure, const struct build_need *need)
         folder = text_format("%s/nvidia/%s/include", cure->site,
                              text_replace(header->wheel + strlen("nvidia-"), "-", "_"));
     }
-    texts_add_once(&cure->steps.phrases,
+    texts_add_once(&cure->paste.phrases,
                    need->have ? "show the compiler where the header is" : "install CUDA's headers");
-    steps_prepend(&cure->steps, "CPATH", folder);
+    paste_prepend(&cure->paste, "CPATH", folder);
     return true;
 }
 
@@ -174,10 +175,9 @@ static bool library_cure(struct cure *cure, const struct build_need *need)
         return false;
     const char *folder = text_equal(path_base(need->have), need->name)
                              ? path_folder(need->have)
-                             : steps_link(&cure->steps, cure->exam->process, cure->build->cuda,
-                                          need->have, need->name);
-    texts_add_once(&cure->steps.phrases, "give the linker the names that it looks for");
-    steps_prepend(&cure->steps, "LIBRARY_PATH", folder);
+                             : paste_link(&cure->paste, cure->build->cuda, need->have, need->name);
+    texts_add_once(&cure->paste.phrases, "give the linker the names that it looks for");
+    paste_prepend(&cure->paste, "LIBRARY_PATH", folder);
     return true;
 }
 
@@ -195,17 +195,15 @@ static const char *advice_in_words(const struct build *build, const struct build
 
 static void installs_put_first(struct cure *cure)
 {
-    text_list later = cure->steps.commands;
-    cure->steps.commands = (text_list){0};
-    if (cure->conda.count)
-        steps_run(&cure->steps,
-                  change_command(cure->exam, &(struct change){cure->site, .conda = cure->conda}));
-    if (cure->wheels.count)
-        steps_run(
-            &cure->steps,
-            change_command(cure->exam, &(struct change){cure->site, .install = cure->wheels}));
-    EACH (command, later)
-        steps_run(&cure->steps, *command);
+    const step_list parts[] = {
+        change_steps(cure->exam, &(struct change){cure->site, .conda = cure->conda}),
+        change_steps(cure->exam, &(struct change){cure->site, .install = cure->wheels}),
+        cure->paste.commands,
+    };
+    cure->paste.commands = (step_list){0};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        EACH (step, parts[i])
+            paste_run(&cure->paste, *step);
 }
 
 void toolchain_advise(struct finding *finding, const struct examination *exam,
@@ -217,17 +215,23 @@ void toolchain_advise(struct finding *finding, const struct examination *exam,
         [NEED_HEADER] = header_cure,
         [NEED_LIBRARY] = library_cure,
     };
-    struct cure cure = {exam, build, .python = facts_python(exam->facts, NULL)};
+    struct cure cure = {exam, build, facts_python(exam->facts, NULL), .paste = {.exam = exam}};
     cure.site = cure.python && cure.python->sites.count ? cure.python->sites.items[0] : NULL;
     EACH (need, build->needs) {
         if (cures[need->kind](&cure, need))
             continue;
         if (need == build->needs.items) {
-            finding_advise(finding, advice_in_words(build, need), NULL);
+            fix_add(finding, advice_in_words(build, need));
             return;
         }
         finding_say(finding, "", "The fix cannot supply %s.", need->name);
+        struct evidence *last = &finding->evidence.items[finding->evidence.count - 1],
+                        remark = *last;
+        if (!*last[-1].label && !text_starts(last[-1].text, "The fix")) {
+            *last = last[-1];
+            last[-1] = remark;
+        }
     }
     installs_put_first(&cure);
-    steps_advise(&cure.steps, finding, exam);
+    paste_advise(&cure.paste, finding);
 }

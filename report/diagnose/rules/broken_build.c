@@ -2,10 +2,10 @@
 
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/odd_package.h"
 #include "report/diagnose/rules/analysis/mismatch.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/frameworks.h"
@@ -78,7 +78,7 @@ static void check_lost(const struct examination *exam, finding_list *findings)
         finding_say(finding, "",
                     "It was installed, and has been deleted since. Uninstalling another package "
                     "that had the same file can do that.");
-        odd_package_advise_again(finding, exam, *package);
+        finding_wants(finding, (struct remedy){REMEDY_REINSTALL, .package = *package});
     }
 }
 
@@ -107,7 +107,7 @@ static void check_lacking(const struct examination *exam, finding_list *findings
         if (of_symbol)
             finding_say(finding, "",
                         "No other package's library that it links has anything like it.");
-        odd_package_advise_afresh(finding, exam, *package);
+        finding_wants(finding, (struct remedy){REMEDY_OTHER_BUILD, .package = *package});
     }
 }
 
@@ -160,7 +160,9 @@ static void check_binaries(const struct examination *exam, finding_list *finding
             finding_say(finding, "loaded", "%s", wording_path(exam->process, cpu->path));
         finding_say(finding, "has", "binaries for CUDA %s", texts_join_prose(cudas));
         finding_say(finding, "", "It goes by the CUDA of %s.", wording_package(host));
-        odd_package_advise(finding, exam, &(struct mismatch){MISMATCH_CUDA, *each, .host = host});
+        finding_wants(finding,
+                      (struct remedy){REMEDY_ODD_PACKAGE, .mismatch = (struct mismatch){
+                                                              MISMATCH_CUDA, *each, .host = host}});
     }
 }
 

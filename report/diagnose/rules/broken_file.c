@@ -1,8 +1,6 @@
 #include "report/base/path.h"
-#include "report/base/quote.h"
-#include "report/diagnose/fixes/install.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 
 /* The file at which the loader stopped, or else one that it had to pass over. A system's 32-bit
@@ -75,17 +73,20 @@ static void check(const struct examination *exam, finding_list *findings)
     if (replaceable) {
         finding_say(finding, "have", "a good copy in %s",
                     wording_path(exam->process, path_folder(replacements.items[0].copy->path)));
-        repair_by_replacement(finding, exam, &replacements);
+        finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
     }
-    if (place->state == ELF_UNREADABLE)
-        finding_advise(finding, "Have its owner make it readable:",
-                       text_format("chmod a+r %s", quote_shell(place->path)));
-    else if (!install_again(finding, exam, facts_copy(exam->facts, place->path)))
-        finding_advise(finding,
-                       replaceable && place->effect == SEARCH_FAILS
-                           ? "Delete the broken file."
-                           : "Install that library again, for this machine's processor.",
-                       NULL);
+    if (place->state == ELF_UNREADABLE) {
+        struct step step = step_run("chmod a+r");
+        texts_add(&step.words, place->path);
+        finding_advise_step(finding, "Have its owner make it readable:", step);
+        return;
+    }
+    finding_wants(finding, (struct remedy){REMEDY_RESTORE_COPY,
+                                           .copy = facts_copy(exam->facts, place->path)});
+    finding_advise_otherwise(finding,
+                             replaceable && place->effect == SEARCH_FAILS
+                                 ? "Delete the broken file."
+                                 : "Install that library again, for this machine's processor.");
 }
 
 const struct rule rule_broken_file = {

@@ -1,6 +1,6 @@
-#include "report/diagnose/fixes/builds.h"
 #include "report/diagnose/rules/analysis/mismatch.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/builds.h"
 #include "report/packages/frameworks.h"
@@ -61,7 +61,7 @@ static void check(const struct examination *exam, finding_list *findings)
         finding_say(finding, "", "It is the build that %s asks for, so it needs no change.",
                     framework->required_by.items[0].name);
     else
-        builds_advise_for_machine(finding, exam, framework);
+        finding_wants(finding, (struct remedy){REMEDY_BUILD_FOR_MACHINE, .package = framework});
 }
 
 const struct rule rule_cpu_build = {

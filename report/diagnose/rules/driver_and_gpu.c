@@ -2,6 +2,7 @@
  * needs no such check: it does not list a GPU that it cannot run. */
 #include "report/base/version.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/knowledge/gpus.h"
 #include "report/knowledge/releases.h"
@@ -20,7 +21,7 @@ static void pair_refuse(const struct examination *exam, finding_list *findings, 
                      exam->trace->other_driver, how, wording_gpu(exam->process));
     finding->explains.gpu = true;
     finding_say(finding, "", "No program can use that GPU with that driver.");
-    finding_advise(finding, cure, NULL);
+    finding_advise(finding, cure);
 }
 
 void check_driver_predates_gpu(const struct examination *exam, finding_list *findings)

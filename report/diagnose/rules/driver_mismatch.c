@@ -1,11 +1,20 @@
 #include "report/base/path.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
 enum { CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE = 804 };
+
+static void replacement_advise(struct finding *finding, const struct held *held,
+                               replacement_list replacements)
+{
+    finding_wants(finding, (struct remedy){REMEDY_DROP_FOLDER,
+                                           .path = path_tidy(path_folder(held->load->path))});
+    finding_wants(finding,
+                  (struct remedy){REMEDY_REPLACE, .otherwise = true, .replacements = replacements});
+}
 
 static void cure_advise(struct finding *finding, const struct examination *exam, const char *path)
 {
@@ -19,16 +28,14 @@ static void cure_advise(struct finding *finding, const struct examination *exam,
             exam->facts->system.container
                 ? "Remove the driver's libraries from the image, so that the host's own are used."
                 : "If the driver was just updated, restart the machine. If that does not help, "
-                  "install the driver again.",
-            NULL);
+                  "install the driver again.");
         return;
     }
     finding_say(finding, "have", "%s, in %s", wording_copy(exam, right->path),
                 wording_path(exam->process, path_folder(right->path)));
     replacement_list replacements = {0};
     replacement_add(&replacements, held->name, right, held->lookup);
-    if (!repair_by_dropping(finding, exam, path_tidy(path_folder(held->load->path))))
-        repair_by_replacement(finding, exam, &replacements);
+    replacement_advise(finding, held, replacements);
 }
 
 static void check(const struct examination *exam, finding_list *findings)
@@ -82,12 +89,11 @@ static void helper_explain(const struct examination *exam, finding_list *finding
         if (text_equal(path_base(copy->path), held->name) && copy->state == ELF_OK &&
             text_equal(copy->version, version))
             replacement_add(&replacements, held->name, copy, held->lookup);
-    if (!replacements.count)
+    if (replacements.count)
+        replacement_advise(finding, held, replacements);
+    else
         finding_advise(finding,
-                       "Remove that copy, and install the driver again with all its libraries.",
-                       NULL);
-    else if (!repair_by_dropping(finding, exam, path_tidy(path_folder(held->load->path))))
-        repair_by_replacement(finding, exam, &replacements);
+                       "Remove that copy, and install the driver again with all its libraries.");
 }
 
 static void check_helpers(const struct examination *exam, finding_list *findings)

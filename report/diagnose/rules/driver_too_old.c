@@ -1,9 +1,7 @@
-#include "report/base/version.h"
-#include "report/diagnose/fixes/builds.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
-#include "report/knowledge/gpus.h"
 #include "report/knowledge/releases.h"
 #include "report/packages/frameworks.h"
 #include "tracer/gpu/catalog.h"
@@ -35,8 +33,7 @@ static void symbol_explain(const struct examination *exam, finding_list *finding
         wording_asker(exam, problem));
     finding_say(finding, "driver", "%s", wording_path(exam->process, problem->name));
     finding_say(finding, "lacks", "%s", text_or(problem->missing.symbol, problem->missing.version));
-    finding_advise(finding, "Update the NVIDIA driver, or install a build for an older CUDA.",
-                   NULL);
+    finding_advise(finding, "Update the NVIDIA driver, or install a build for an older CUDA.");
 }
 
 static void check_symbols(const struct examination *exam, finding_list *findings)
@@ -79,27 +76,7 @@ static void check_runtime(const struct examination *exam, finding_list *findings
         finding_say(finding, "loaded", "%s", wording_path(exam->process, held->load->real));
     if (refusal)
         finding_say(finding, "result", "%s gave %d", refusal->function, refusal->result);
-    const char *least = release_least_driver(release);
-    if (exam->framework && builds_advise_for_machine(finding, exam, exam->framework))
-        packages_add_once(&finding->packages, exam->framework);
-    bool has_build = finding->fixes.count;
-    const struct gpu_generation *generation =
-        exam->gpu ? gpu_generation_find((unsigned)exam->gpu->sm) : NULL;
-    if (has_build && generation && generation->last_toolkit &&
-        version_compare(release, generation->last_toolkit) > 0)
-        return;
-    finding_advise(finding,
-                   text_format("Update the NVIDIA driver%s%s.",
-                               least ? text_format(" to %s or newer", least) : "",
-                               exam->facts->system.wsl         ? ", in Windows"
-                               : exam->facts->system.container ? ", on the host"
-                                                               : ""),
-                   NULL);
-    if (driver->cuda && !has_build)
-        finding_advise(finding,
-                       text_format("Without root, install a build for CUDA %s.",
-                                   release_newest_run_by(driver->cuda)),
-                       NULL);
+    finding_wants(finding, (struct remedy){REMEDY_MATCH_DRIVER, .release = release});
 }
 
 const struct rule rule_driver_too_old = {

@@ -1,16 +1,15 @@
 #include "report/base/path.h"
-#include "report/base/quote.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 
 static void tunable_advise(struct finding *finding, const struct examination *exam)
 {
     const char *old = text_or(process_variable(exam->process, "GLIBC_TUNABLES"), "");
-    repair_by_variable(finding,
-                       "Allow executable stacks, at some cost in security:", "GLIBC_TUNABLES",
-                       text_format("%s%sglibc.rtld.execstack=2", old, *old ? ":" : ""));
+    finding_advise_step(finding, "Allow executable stacks, at some cost in security:",
+                        step_set("GLIBC_TUNABLES",
+                                 text_format("%s%sglibc.rtld.execstack=2", old, *old ? ":" : "")));
 }
 
 static void check(const struct examination *exam, finding_list *findings)
@@ -27,10 +26,11 @@ static void check(const struct examination *exam, finding_list *findings)
         finding_say_loader(finding, exam, problem);
         finding_advise(finding,
                        "Upgrade the package that holds the file: the request is nearly always a "
-                       "slip in its build.",
-                       NULL);
-        finding_advise(finding, "Clear the request in the file (patchelf 0.18 or newer):",
-                       text_format("patchelf --clear-execstack %s", quote_shell(path)));
+                       "slip in its build.");
+        struct step clearing = step_run("patchelf --clear-execstack");
+        texts_add(&clearing.words, path);
+        finding_advise_step(finding,
+                            "Clear the request in the file (patchelf 0.18 or newer):", clearing);
         if (version_compare(exam->process->libc, "2.41") >= 0)
             tunable_advise(finding, exam);
     }

@@ -3,6 +3,7 @@
 #include "report/base/path.h"
 #include "report/base/version.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/driver_functions.h"
 #include "report/knowledge/releases.h"
@@ -99,14 +100,12 @@ static void update_advise(struct finding *finding, const struct examination *exa
                           const char *release)
 {
     const char *least = first_driver_with(release);
-    finding_advise(finding,
-                   text_format("Update the NVIDIA driver%s%s.",
-                               least ? text_format(" to %s or newer", least) : "",
-                               exam->facts->system.wsl         ? ", in Windows"
-                               : exam->facts->system.container ? ", on the host"
-                                                               : ""),
-                   NULL);
-    finding_advise(finding, "Without root, use an older release of the program.", NULL);
+    finding_advise(finding, text_format("Update the NVIDIA driver%s%s.",
+                                        least ? text_format(" to %s or newer", least) : "",
+                                        exam->facts->system.wsl         ? ", in Windows"
+                                        : exam->facts->system.container ? ", on the host"
+                                                                        : ""));
+    finding_advise(finding, "Without root, use an older release of the program.");
 }
 
 static void too_new_explain(const struct examination *exam, finding_list *findings,
@@ -159,6 +158,5 @@ void check_library_lookups(const struct examination *exam, finding_list *finding
                 "The program failed right after this; it may have had another reason.");
     finding_advise(finding,
                    text_format("Install the release of %s that the program was written for.",
-                               wording_product(last->library)),
-                   NULL);
+                               wording_product(last->library)));
 }

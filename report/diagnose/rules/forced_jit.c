@@ -1,6 +1,6 @@
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/jit/gpu_state.h"
 
@@ -23,7 +23,7 @@ static void check(const struct examination *exam, finding_list *findings)
                                "%s makes the driver compile code that is built already", variable);
         finding_say(finding, "", "It is meant for testing. Code that has no PTX fails under it.");
     }
-    repair_by_variable(finding, "Remove the setting:", variable, NULL);
+    finding_advise_step(finding, "Remove the setting:", step_set(variable, NULL));
 }
 
 const struct rule rule_forced_jit = {

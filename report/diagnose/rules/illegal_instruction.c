@@ -1,6 +1,7 @@
 
 #include "report/base/path.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/packages/frameworks.h"
 
@@ -59,8 +60,7 @@ static void check(const struct examination *exam, finding_list *findings)
         finding,
         "Install a build for this processor, or build it from source here. In a virtual machine, "
         "pass "
-        "the host's processor through; under an emulator, use an image for the real processor.",
-        NULL);
+        "the host's processor through; under an emulator, use an image for the real processor.");
 }
 
 const struct rule rule_illegal_instruction = {

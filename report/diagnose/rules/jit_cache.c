@@ -2,11 +2,11 @@
 
 #include "report/base/path.h"
 #include "report/base/units.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/caches/outlook.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/jit/gpu_state.h"
 
@@ -34,58 +34,50 @@ static const char *fault_of(const struct cache_outlook *cache, double seconds)
                : "the compile cache is inside the container, and is lost with it";
 }
 
-static void advise_limit(struct finding *finding, const struct cache_outlook *cache)
+/* With several faults, no one setting is a cure by itself, so all go into one fix. */
+static void part_add(struct fix *fix, const char *summary, const char *name, const char *value)
+{
+    fix->summary = fix->summary
+                       ? text_replace(text_format("%s %s", fix->summary, summary), ":", ".")
+                       : summary;
+    fix->partial |= !name;
+    if (name)
+        *LIST_ADD(fix->steps) = step_set(name, value);
+    if (name)
+        fix->steps.items[fix->steps.count - 1].regardless = fix->steps.count > 1;
+}
+
+static void limit_add(struct fix *fix, struct finding *finding, const struct cache_outlook *cache)
 {
     if (settings_get(&process_driver_environment(cache->process)->variables, "CUDA_CACHE_MAX_SIZE"))
         finding_say(finding, "",
                     "CUDA_CACHE_MAX_SIZE is set, but the driver reads CUDA_CACHE_MAXSIZE.");
     if (cache->needed > (int64_t)JIT_CACHE_LARGEST ||
         cache->advised_limit <= cache->settings.least_limit)
-        finding_advise(finding,
-                       "The driver allows no cache that large, so only a build for this GPU helps.",
-                       NULL);
+        part_add(fix, "The driver allows no cache that large, so only a build for this GPU helps.",
+                 NULL, NULL);
     else
-        repair_by_variable(finding, "Raise the limit; then only the next run compiles:",
-                           "CUDA_CACHE_MAXSIZE", text_format("%" PRId64, cache->advised_limit));
-}
-
-/* With several faults, no one setting is a cure by itself. */
-static void fixes_join(struct finding *finding)
-{
-    if (finding->fixes.count < 2)
-        return;
-    struct fix whole = {0};
-    text_list summaries = {0}, commands = {0};
-    bool complete = true;
-    EACH (fix, finding->fixes) {
-        texts_add(&summaries, text_replace(fix->summary, ":", "."));
-        complete &= texts_add_once(&commands, fix->command);
-        EACH (setting, fix->env)
-            *LIST_ADD(whole.env) = *setting;
-    }
-    whole.summary = texts_join(&summaries, " ");
-    whole.command = commands.count ? texts_join(&commands, "; ") : NULL;
-    whole.env.count = complete ? whole.env.count : 0;
-    finding->fixes.items[0] = whole;
-    finding->fixes.count = 1;
+        part_add(fix, "Raise the limit; then only the next run compiles:", "CUDA_CACHE_MAXSIZE",
+                 text_format("%" PRId64, cache->advised_limit));
 }
 
 static void advise(struct finding *finding, const struct cache_outlook *cache)
 {
     const char *folder = process_driver_environment(cache->process)->cwd;
+    struct fix fix = {0};
     if (cache->settings.cache_off)
-        repair_by_variable(finding, "Turn the cache on:", "CUDA_CACHE_DISABLE", NULL);
+        part_add(&fix, "Turn the cache on:", "CUDA_CACHE_DISABLE", NULL);
     if (cache->writable == ANSWER_NO && folder)
-        repair_by_variable(finding, "Put it in a folder that you can write to:", "CUDA_CACHE_PATH",
-                           path_join(folder, ".cuda-cache"));
+        part_add(&fix, "Put it in a folder that you can write to:", "CUDA_CACHE_PATH",
+                 path_join(folder, ".cuda-cache"));
     else if (cache->writable == ANSWER_NO || cache->kept == ANSWER_NO)
-        finding_advise(finding,
-                       "Set CUDA_CACHE_PATH to a writable folder that lasts (in a container, a "
-                       "mounted volume).",
-                       NULL);
+        part_add(&fix,
+                 "Set CUDA_CACHE_PATH to a writable folder that lasts (in a container, a "
+                 "mounted volume).",
+                 NULL, NULL);
     if (may_not_fit(cache))
-        advise_limit(finding, cache);
-    fixes_join(finding);
+        limit_add(&fix, finding, cache);
+    finding_wants(finding, (struct remedy){.fix = fix});
 }
 
 static void judge(finding_list *findings, const struct cache_outlook *cache, double seconds,

@@ -1,9 +1,9 @@
 /* The caches of the compilers that Python drives. One finding stands for all, so that one paste
  * cures them all. */
 #include "report/base/units.h"
-#include "report/diagnose/fixes/caches.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/caches.h"
 #include "report/diagnose/rules/wording/wording.h"
 
@@ -84,7 +84,6 @@ void check_compiler_caches(const struct examination *exam, finding_list *finding
         finding_bears(finding, worst->cost);
     EACH (verdict, faulty)
         verdict_say(finding, *verdict);
-    caches_advise(finding, exam, &faulty);
-    if (!finding->fixes.count)
-        finding_advise(finding, worst->compiler->advice, NULL);
+    finding_wants(finding, (struct remedy){REMEDY_CACHES, .caches = faulty});
+    finding_advise_otherwise(finding, worst->compiler->advice);
 }

@@ -1,8 +1,8 @@
 #include "report/base/path.h"
-#include "report/diagnose/fixes/links.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
+#include "report/diagnose/rules/analysis/links.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
@@ -31,20 +31,19 @@ static void advise(struct finding *finding, const struct examination *exam,
         bool lacks_link = !text_equal(path_base(first->copy->path), first->name);
         finding_say(finding, "have", "%s%s", wording_path(exam->process, first->copy->path),
                     lacks_link ? text_format(", which lacks its link %s", first->name) : "");
-        repair_by_replacement(finding, exam, &replacements);
+        finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
         if (lacks_link)
-            link_advise(finding, exam, &replacements);
+            finding_wants(finding, (struct remedy){REMEDY_LINK, .replacements = replacements});
     } else if (exam->facts->system.container) {
         finding_advise(
             finding,
             text_format("Let the container runtime bring in the whole driver (an up-to-date one, "
                         "with docker run --gpus all and "
                         "compute in NVIDIA_DRIVER_CAPABILITIES), or mount %s beside libcuda.so.1.",
-                        names),
-            NULL);
+                        names));
     } else {
-        finding_advise(
-            finding, text_format("Install the NVIDIA driver again, whole: with %s.", names), NULL);
+        finding_advise(finding,
+                       text_format("Install the NVIDIA driver again, whole: with %s.", names));
     }
 }
 

@@ -1,8 +1,8 @@
 #include "report/base/units.h"
-#include "report/diagnose/fixes/compilers.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
+#include "report/diagnose/rules/wording/caches.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/diagnose/rules/wording/watch.h"
 #include "report/jit/gpu_state.h"
@@ -16,11 +16,11 @@ static void advise_on_stray_modules(struct finding *finding, const struct examin
 {
     finding_say(finding, "", "The build is for this GPU, but has some of its modules as PTX only.");
     if (process_jit_settings(exam->process).eager)
-        repair_by_variable(finding, "Have only the modules in use compiled:", "CUDA_MODULE_LOADING",
-                           "LAZY");
+        finding_advise_step(finding, "Have only the modules in use compiled:",
+                            step_set("CUDA_MODULE_LOADING", "LAZY"));
     else
         finding_advise(finding,
-                       "Keep the driver's cache between runs: they are then compiled once.", NULL);
+                       "Keep the driver's cache between runs: they are then compiled once.");
 }
 
 static void advise_driver_work(struct finding *finding, const struct examination *exam,
@@ -30,7 +30,7 @@ static void advise_driver_work(struct finding *finding, const struct examination
     const struct gpu_generation *generation =
         gpu_generation_find((unsigned)process_gpu(exam->process).sm);
     if (forced_by) {
-        finding_advise(finding, text_format("%s causes this: see forced-jit.", forced_by), NULL);
+        finding_advise(finding, text_format("%s causes this: see forced-jit.", forced_by));
         return;
     }
     text_list outdated = {0};
@@ -44,7 +44,7 @@ static void advise_driver_work(struct finding *finding, const struct examination
     if (generation)
         finding_say(finding, "", "CUDA %s is the first that builds machine code for sm_%u.",
                     generation->first_toolkit, generation->sm);
-    finding_advise_build(finding, exam, &outdated);
+    finding_wants(finding, (struct remedy){REMEDY_GPU_CODE, .names = outdated});
 }
 
 /* Slivers are in the table, and are no culprits. */
@@ -65,11 +65,16 @@ static void culprits_advise(struct finding *finding, const struct examination *e
             advise_driver_work(finding, exam, &compiled);
             driver_advised = true;
         }
-        bool nothing_yet = !finding->fixes.count && !culprits.count;
+        bool nothing_yet = !finding->remedies.count && !culprits.count;
         if (compiler && !(*share)->warm && ((*share)->seconds >= least || nothing_yet))
             texts_add_once(&culprits, compiler);
     }
-    compilers_advise(finding, exam, &culprits);
+    EACH (name, culprits) {
+        const struct cache_verdict *verdict = cache_verdict_find(&exam->caches, *name);
+        if (verdict)
+            finding_say(finding, "cache", "%s", wording_cache_row(verdict));
+    }
+    finding_wants(finding, (struct remedy){REMEDY_COMPILERS, .names = culprits});
     if (!driver_advised)
         advise_driver_work(finding, exam, &compiled);
 }

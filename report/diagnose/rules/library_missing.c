@@ -2,10 +2,9 @@
 
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/install.h"
-#include "report/diagnose/fixes/system_packages.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/gather/gather.h"
 #include "report/knowledge/system_libraries.h"
@@ -28,7 +27,7 @@ static void group_explain(const struct examination *exam, finding_list *findings
     finding_say(
         finding, "",
         "No release of it is in the usual places either; --search FOLDER looks in another.");
-    install_advise(finding, exam, group);
+    finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = *group});
 }
 
 static bool same_major(const char *a, const char *b)
@@ -60,8 +59,8 @@ static void part_explain(const struct examination *exam, finding_list *findings,
     finding_say_wanted(finding, exam, problem);
     finding_say(finding, "loaded", "%s, which has no such file beside it",
                 wording_path(exam->process, part->load->path));
-    if (!install_again(finding, exam, part->copy))
-        finding_advise(finding, "Install or copy it again, with all its files.", NULL);
+    finding_wants(finding, (struct remedy){REMEDY_RESTORE_COPY, .copy = part->copy});
+    finding_advise_otherwise(finding, "Install or copy it again, with all its files.");
 }
 
 static void check_parts(const struct examination *exam, finding_list *findings)
@@ -114,7 +113,8 @@ static void system_explain(const struct examination *exam, finding_list *finding
     if (releases.count)
         finding_say(finding, "", "It works with release%s %s.", releases.count > 1 ? "s" : "",
                     texts_join_prose(&releases));
-    system_packages_advise(finding, exam, group, release);
+    finding_wants(finding,
+                  (struct remedy){REMEDY_SYSTEM_PACKAGES, .problems = *group, .release = release});
 }
 
 static bool is_systems(const struct examination *exam, const struct problem *problem)

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/fixes/change.h"
 #include "report/diagnose/rules/analysis/replacement.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/frameworks.h"
@@ -71,8 +71,10 @@ static void absence_explain(const struct examination *exam, finding_list *findin
     EACH (need, asker->requires)
         if (!need->extra && !need->version)
             texts_add(list, text_format("%s%s", need->name, text_or(need->specifiers, "")));
-    if (!change_advise(finding, exam, "Install what it requires and lacks", &change))
-        finding_advise(finding, text_format("Install %s.", texts_join_prose(list)), NULL);
+    finding_wants(finding,
+                  (struct remedy){REMEDY_CHANGE, .summary = "Install what it requires and lacks",
+                                  .change = change});
+    finding_advise_otherwise(finding, text_format("Install %s.", texts_join_prose(list)));
 }
 
 void check_absent_requirements(const struct examination *exam, finding_list *findings)

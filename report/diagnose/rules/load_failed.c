@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 
 static const char report_there[] =
@@ -20,7 +20,7 @@ static void check_absent(const struct examination *exam, finding_list *findings)
     finding_say_wanted(finding, exam, absent.items[0]);
     finding_say_loader(finding, exam, absent.items[0]);
     finding_say_others(finding, &absent);
-    finding_advise(finding, report_there, NULL);
+    finding_advise(finding, report_there);
 }
 
 static void death_explain(const struct examination *exam, finding_list *findings,
@@ -37,8 +37,7 @@ static void death_explain(const struct examination *exam, finding_list *findings
     else if (exam->ending.known)
         finding_say(finding, "ended", "with exit status %d", exam->ending.status);
     else
-        finding_advise(finding, "See how it ends:",
-                       text_format("cudatrace run -- %s", repair_job_command(exam->trace)));
+        finding_wants(finding, (struct remedy){REMEDY_RUN_AGAIN, .summary = "See how it ends:"});
     if (finding->severity < SEVERITY_WARNING)
         finding->severity = SEVERITY_WARNING;
 }
@@ -55,18 +54,16 @@ static void failure_explain(const struct examination *exam, finding_list *findin
     finding_say_loader(finding, exam, problem);
     finding_say_search(finding, exam, problem->lookup);
     if (!exam->process->facts)
-        finding_advise(finding, report_there, NULL);
+        finding_advise(finding, report_there);
     else if (problem->missing.symbol)
         finding_advise(
             finding,
             "No library that was found has this symbol. Usually the file was built for another "
-            "release of what it extends: install matching releases, or build it again.",
-            NULL);
+            "release of what it extends: install matching releases, or build it again.");
     else if (load_error_read(problem->load->error).kind == LOAD_ERROR_NOT_FOUND)
-        finding_advise(
-            finding,
-            "The file can be found now, so something has changed since the run. Try again:",
-            text_format("cudatrace run -- %s", repair_job_command(exam->trace)));
+        finding_wants(finding, (struct remedy){REMEDY_RUN_AGAIN,
+                                               .summary = "The file can be found now, so something "
+                                                          "has changed since the run. Try again:"});
 }
 
 static void check_rest(const struct examination *exam, finding_list *findings)

@@ -1,8 +1,8 @@
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/wheels.h"
 #include "tracer/gpu/catalog.h"
@@ -93,10 +93,10 @@ static void anchor_check(const struct examination *exam, finding_list *findings,
         finding_explains_library(finding, other);
     }
     if (finding && replacements.count == finding->libraries.count)
-        repair_by_replacement(finding, exam, &replacements);
+        finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
     else if (finding)
         finding_advise(finding,
-                       "Install one release whole, and take the other off the library path.", NULL);
+                       "Install one release whole, and take the other off the library path.");
 }
 
 static void check(const struct examination *exam, finding_list *findings)

@@ -1,8 +1,8 @@
 /* A cuDNN, NCCL or the like that did load, but was built for another CUDA than the program. */
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 #include "tracer/redirect/replacement.h"
@@ -76,16 +76,14 @@ static void explain(struct finding *finding, const struct examination *exam,
 
     replacement_list replacements = right_set(exam, first, cuda);
     if (!replacements.count) {
-        finding_advise(
-            finding,
-            text_format("Install %s for CUDA %s in its place.", wording_product(first->name), cuda),
-            NULL);
+        finding_advise(finding, text_format("Install %s for CUDA %s in its place.",
+                                            wording_product(first->name), cuda));
         return;
     }
     const char *right = replacements.items[0].copy->path;
     finding_say(finding, "have", "%s for CUDA %s in %s", wording_copy(exam, right), cuda,
                 wording_path(exam->process, path_folder(right)));
-    repair_by_replacement(finding, exam, &replacements);
+    finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
 }
 
 void check_other_cuda(const struct examination *exam, finding_list *findings)

@@ -1,8 +1,8 @@
 /* The loader takes a library only once by one name. Asked by a path or by another spelling, it
  * loads a second copy beside the first. */
 #include "report/base/path.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
@@ -48,8 +48,7 @@ static void removal_advise(struct finding *finding, const struct examination *ex
         finding_advise(finding,
                        text_format("For good, remove the copy in %s if nothing else needs it, or "
                                    "install the same release in both places.",
-                                   wording_path(exam->process, path_folder(intruder->load->path))),
-                       NULL);
+                                   wording_path(exam->process, path_folder(intruder->load->path))));
 }
 
 static void rivals_explain(const struct examination *exam, finding_list *findings,
@@ -82,8 +81,9 @@ static void rivals_explain(const struct examination *exam, finding_list *finding
                             replacement_sibling(exam, kept->copy, held->name), held->lookup);
             finding_explains_library(finding, held);
         }
-    if (!repair_by_unpreloading(finding, exam, intruder->load->path))
-        repair_by_redirect(finding, exam, &replacements);
+    finding_wants(finding, (struct remedy){REMEDY_UNPRELOAD, .path = intruder->load->path});
+    finding_wants(
+        finding, (struct remedy){REMEDY_REDIRECT, .otherwise = true, .replacements = replacements});
     removal_advise(finding, exam, intruder);
 }
 

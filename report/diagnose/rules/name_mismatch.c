@@ -1,8 +1,8 @@
 #include "report/base/path.h"
-#include "report/diagnose/fixes/links.h"
-#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/analysis/links.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 
 /* A copy under another spelling, unless one with the right name is to be had. */
@@ -47,8 +47,8 @@ static void check(const struct examination *exam, finding_list *findings)
     finding_say(finding, "have", "%s, of the same release",
                 wording_path(exam->process, copy->path));
     finding_say_others(finding, &respelt);
-    repair_by_redirect(finding, exam, &replacements);
-    link_advise(finding, exam, &replacements);
+    finding_wants(finding, (struct remedy){REMEDY_REDIRECT, .replacements = replacements});
+    finding_wants(finding, (struct remedy){REMEDY_LINK, .replacements = replacements});
 }
 
 const struct rule rule_name_mismatch = {

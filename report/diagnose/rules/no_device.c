@@ -1,5 +1,5 @@
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/jit/gpu_state.h"
 
 enum {
@@ -40,17 +40,17 @@ static void uvm_advise(struct finding *finding, const struct system *system)
                 system->uvm_unloaded
                     ? "The kernel module nvidia is loaded, but nvidia_uvm is not."
                     : "The kernel module nvidia_uvm is loaded, but /dev/nvidia-uvm is absent.");
-    finding_advise(finding,
-                   system->container
-                       ? "Run this on the host, and then start the container again with the GPU:"
-                   : system->uvm_unloaded ? "Load the module:"
-                                          : "Make the device file:",
-                   system->uvm_unloaded ? "sudo modprobe nvidia_uvm"
-                                        : "sudo nvidia-modprobe --unified-memory -c 0");
+    finding_advise_step(
+        finding,
+        system->container ? "Run this on the host, and then start the container again with the GPU:"
+        : system->uvm_unloaded ? "Load the module:"
+                               : "Make the device file:",
+        system->uvm_unloaded ? step_run_as_root("modprobe nvidia_uvm")
+                             : step_run_as_root("nvidia-modprobe --unified-memory -c 0"));
     if (system->uvm_unloaded)
-        finding_advise(finding,
-                       "If /dev/nvidia-uvm is still absent then, have NVIDIA's helper make it:",
-                       "sudo nvidia-modprobe --unified-memory -c 0");
+        finding_advise_step(
+            finding, "If /dev/nvidia-uvm is still absent then, have NVIDIA's helper make it:",
+            step_run_as_root("nvidia-modprobe --unified-memory -c 0"));
 }
 
 static void cause_advise(struct finding *finding, const struct examination *exam,
@@ -64,54 +64,52 @@ static void cause_advise(struct finding *finding, const struct examination *exam
         finding_advise(
             finding,
             "The program sets that itself, so no setting of yours can cure it. Change or remove "
-            "the line that does, such as os.environ[\"CUDA_VISIBLE_DEVICES\"] = ...",
-            NULL);
+            "the line that does, such as os.environ[\"CUDA_VISIBLE_DEVICES\"] = ...");
     } else if (visible && !exam_has_no_gpu(exam)) {
-        repair_by_variable(finding, "Let the program see every GPU:", "CUDA_VISIBLE_DEVICES", NULL);
-        if (!system->gpus.count)
-            finding->fixes.items[0].env.count = 0; /* that there is a GPU behind it is not known */
+        struct fix fix =
+            fix_of_step("Let the program see every GPU:", step_set("CUDA_VISIBLE_DEVICES", NULL));
+        fix.partial = !system->gpus.count; /* that there is a GPU behind it is not known */
+        finding_wants(finding, (struct remedy){.fix = fix});
     } else if (exam->driver.error == CUDA_ERROR_NOT_INITIALIZED &&
                started_before_fork(exam->process)) {
         finding_say(finding, "", "This process was forked from one that had started CUDA.");
         finding_advise(finding,
                        "Start such workers afresh (in Python: the start method 'spawn'), or fork "
-                       "them before the first use of CUDA.",
-                       NULL);
+                       "them before the first use of CUDA.");
     } else if (exam->driver.error == CUDA_ERROR_SYSTEM_NOT_READY) {
-        finding_advise(finding, "Machines with NVSwitch need the fabric manager:",
-                       "sudo systemctl start nvidia-fabricmanager");
+        finding_advise_step(finding, "Machines with NVSwitch need the fabric manager:",
+                            step_run_as_root("systemctl start nvidia-fabricmanager"));
     } else if (lacks_uvm(exam)) {
         uvm_advise(finding, system);
     } else if (exam_has_no_gpu(exam)) {
-        finding_advise(
-            finding,
-            "To use a GPU, run on a machine that has one (on a cluster, ask the scheduler for it).",
-            NULL);
+        finding_advise(finding, "To use a GPU, run on a machine that has one (on a cluster, ask "
+                                "the scheduler for it).");
     } else if (system->device_denied) {
-        finding_advise(finding,
-                       "This user may not open the GPU's device files. See which group may:",
-                       "ls -l /dev/nvidia*");
+        finding_advise_step(finding,
+                            "This user may not open the GPU's device files. See which group may:",
+                            step_run("ls -l /dev/nvidia*"));
     } else if (system->container && !system->device) {
         finding_advise(
-            finding, "Start the container with the GPU: docker run --gpus all, or apptainer --nv.",
-            NULL);
+            finding, "Start the container with the GPU: docker run --gpus all, or apptainer --nv.");
     } else if (system->cards && !system->kernel_module) {
-        finding_advise(
+        finding_advise_step(
             finding,
             system->nouveau
                 ? "The nouveau module holds the card. Disable it, restart, and load NVIDIA's:"
                 : "The card is there, but NVIDIA's kernel module is not loaded (Secure Boot can "
                   "prevent that):",
-            "sudo modprobe nvidia");
+            step_run_as_root("modprobe nvidia"));
     } else if (exam->driver.error == CUDA_ERROR_UNKNOWN && system->kernel_module) {
-        finding_advise(finding,
-                       "The cause is unknown. After a suspend or a crash it often helps to end "
-                       "all CUDA programs and load this kernel module afresh:",
-                       "sudo modprobe -r nvidia_uvm && sudo modprobe nvidia_uvm");
+        struct fix fix =
+            fix_of_step("The cause is unknown. After a suspend or a crash it often helps to end "
+                        "all CUDA programs and load this kernel module afresh:",
+                        step_run_as_root("modprobe -r nvidia_uvm"));
+        *LIST_ADD(fix.steps) = step_run_as_root("modprobe nvidia_uvm");
+        finding_wants(finding, (struct remedy){.fix = fix});
     } else {
-        finding_advise(
-            finding,
-            "The cause is unknown. See whether the driver's own tool finds the GPU:", "nvidia-smi");
+        finding_advise_step(
+            finding, "The cause is unknown. See whether the driver's own tool finds the GPU:",
+            step_run("nvidia-smi"));
     }
 }
 
@@ -134,8 +132,8 @@ static void runtime_check(const struct examination *exam, finding_list *findings
                      "the CUDA runtime could not start (error %d)", refusal->result);
     finding_say(finding, "result", "%s gave %d, though the driver had started", refusal->function,
                 refusal->result);
-    finding_advise(finding,
-                   "The cause is unknown. See whether the driver's own tool works:", "nvidia-smi");
+    finding_advise_step(finding, "The cause is unknown. See whether the driver's own tool works:",
+                        step_run("nvidia-smi"));
 }
 
 static void check(const struct examination *exam, finding_list *findings)

@@ -1,4 +1,5 @@
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
@@ -73,7 +74,7 @@ static void check(const struct examination *exam, finding_list *findings)
         finding_say(finding, "",
                     "The program loaded CUDA libraries, but was not seen to ask for a GPU.");
     }
-    finding_advise(finding, cure(exam), NULL);
+    finding_advise(finding, cure(exam));
 }
 
 const struct rule rule_no_driver = {

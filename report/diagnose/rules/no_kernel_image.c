@@ -1,7 +1,7 @@
 #include "report/base/path.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/jit/gpu_state.h"
 #include "report/packages/frameworks.h"
@@ -32,8 +32,8 @@ static void blame(const struct examination *exam, finding_list *findings,
                   : text_format("%s has no code for %s", owner, gpu));
     texts_add_once(&finding->libraries, refusal->owner);
     if (forbidden)
-        repair_by_variable(finding, "Let the driver compile it:", variable, NULL);
-    finding_advise_build(finding, exam, &finding->libraries);
+        finding_advise_step(finding, "Let the driver compile it:", step_set(variable, NULL));
+    finding_wants(finding, (struct remedy){REMEDY_GPU_CODE, .names = finding->libraries});
 }
 
 static bool same_product(const struct process *process, const char *a, const char *b)
@@ -107,7 +107,7 @@ static void predict(const struct examination *exam, finding_list *findings)
                     offer_of(*each));
     }
     finding_say(finding, "", "The first use fails with \"no kernel image is available\".");
-    finding_advise_build(finding, exam, &finding->libraries);
+    finding_wants(finding, (struct remedy){REMEDY_GPU_CODE, .names = finding->libraries});
 }
 
 static void check(const struct examination *exam, finding_list *findings)

@@ -1,5 +1,6 @@
 #include "report/base/path.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
@@ -21,8 +22,7 @@ static void dropped_preload_explain(finding_list *findings)
                 "cudatrace follows a job through that variable, and saw no GPU library.");
     finding_advise(finding,
                    "Put cudatrace run in front of the real program, after the variable is set. In "
-                   "a script you can also add to it: LD_PRELOAD=\"yours.so:$LD_PRELOAD\"",
-                   NULL);
+                   "a script you can also add to it: LD_PRELOAD=\"yours.so:$LD_PRELOAD\"");
 }
 
 static void check(const struct examination *exam, finding_list *findings)
@@ -41,8 +41,7 @@ static void check(const struct examination *exam, finding_list *findings)
                      "%s %s, so its own loads cannot be seen", path_base(program->path), reason);
     finding_say(finding, "program", "%s", wording_path(exam->process, program->path));
     finding_advise(finding,
-                   "If it only starts the real program, put cudatrace run in front of that one.",
-                   NULL);
+                   "If it only starts the real program, put cudatrace run in front of that one.");
 }
 
 const struct rule rule_not_traced = {

@@ -1,6 +1,7 @@
 #include "report/base/path.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/ranks/groups.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
@@ -49,8 +50,7 @@ static void cause_advise(struct finding *finding, const rank_list *ranks, const 
         finding_advise(finding,
                        text_format("Install on %s what the other hosts have, or run every rank "
                                    "from one shared environment or container.",
-                                   hosts.count > 1 ? "those hosts" : hosts.items[0]),
-                       NULL);
+                                   hosts.count > 1 ? "those hosts" : hosts.items[0]));
         return;
     }
     finding_say(finding, "", "LD_LIBRARY_PATH differs too:");
@@ -58,8 +58,7 @@ static void cause_advise(struct finding *finding, const rank_list *ranks, const 
     finding_say(finding, "others", "%s", usual);
     finding_advise(finding,
                    "Give every rank the same LD_LIBRARY_PATH. Look at wrapper scripts and shell "
-                   "start-up files; mpirun passes it on with -x LD_LIBRARY_PATH.",
-                   NULL);
+                   "start-up files; mpirun passes it on with -x LD_LIBRARY_PATH.");
 }
 
 static void cause_explain(const struct rank_summary *summary, finding_list *findings,

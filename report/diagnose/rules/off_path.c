@@ -1,10 +1,8 @@
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/install.h"
-#include "report/diagnose/fixes/repair.h"
-#include "report/diagnose/fixes/run_fix.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/frameworks.h"
@@ -21,8 +19,7 @@ static void preloading_advise(struct finding *finding, const struct package *fra
                 finding_advise(finding,
                                text_format("If the libraries are wheels, have the program call %s "
                                            "first. One that does so needs no change.",
-                                           call),
-                               NULL);
+                                           call));
                 return;
             }
 }
@@ -108,16 +105,12 @@ static void check(const struct examination *exam, finding_list *findings)
                     wording_package_name(neighbour),
                     framework_of_package(exam->framework->name)->preloader);
     }
-    repair_by_replacement(finding, exam, &replacements);
+    finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
     const struct copy *first = replacements.items[0].copy;
-    if (finding->cost.fatal && !neighbour && !astray.items[0]->load->needed &&
-        run_fix_would_work(exam, astray.items[0], first))
-        finding_advise(
-            finding,
-            "The program stopped here, and may lack more. This supplies all that it asks for:",
-            run_fix_command(exam, first));
+    if (finding->cost.fatal && !neighbour && !astray.items[0]->load->needed)
+        finding_wants(finding, (struct remedy){REMEDY_RUN_FIX, .problems = astray, .copy = first});
     if (all_are_borrowed(exam, &replacements))
-        install_advise(finding, exam, &astray);
+        finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = astray});
     if (exam->predicted)
         preloading_advise(finding, exam->framework);
 }

@@ -1,11 +1,10 @@
 /* Some programs do not leave the search for the driver to the loader. They try paths of their own,
  * which miss a driver that every other program finds. */
 #include "report/base/path.h"
-#include "report/base/quote.h"
-#include "report/diagnose/fixes/repair.h"
-#include "report/diagnose/fixes/steps.h"
+#include "report/diagnose/rules/analysis/links.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/driver_searches.h"
 #include "tracer/gpu/catalog.h"
@@ -36,16 +35,13 @@ static void paths_explain(const struct examination *exam, finding_list *findings
     finding_say(finding, "have", "%s", wording_path(exam->process, copy->path));
     finding_say(finding, "",
                 "It does not ask the loader, so the library path makes no difference.");
-    repair_by_redirect(finding, exam, &replacements);
-    finding_advise(finding, "Put a link where it looks:",
-                   text_format("sudo mkdir -p %s && sudo ln -s %s %s",
-                               quote_shell(path_folder(problem->name)), quote_shell(copy->path),
-                               quote_shell(problem->name)));
-}
-
-static bool lies_beside(const struct examination *exam, const char *path, const char *name)
-{
-    return facts_copy(exam->facts, path_tidy(path_join(path_folder(path), name)));
+    finding_wants(finding, (struct remedy){REMEDY_REDIRECT, .replacements = replacements});
+    struct fix link = fix_of_step(
+        "Put a link where it looks:",
+        (struct step){STEP_MAKE_FOLDER, .path = path_folder(problem->name), .needs_root = true});
+    *LIST_ADD(link.steps) =
+        (struct step){STEP_LINK, .path = problem->name, .target = copy->path, .needs_root = true};
+    finding_wants(finding, (struct remedy){.fix = link});
 }
 
 /* The driver's file in a place that the search lists, or NULL. */
@@ -58,29 +54,6 @@ static const char *listed_driver(const struct lookup *lookup, const struct drive
              (!found && place->source == SEARCH_LIBRARY_PATH && search->reads_library_path)))
             found = place->path;
     return found;
-}
-
-static void listing_advise(struct finding *finding, const struct examination *exam,
-                           const struct driver_search *search, const char *driver)
-{
-    const char *folder = path_folder(driver), *sudo = exam->process->uid ? "sudo " : "";
-    bool whole = lies_beside(exam, driver, "libcuda.so");
-    struct steps steps = {0};
-    if (search->variable) {
-        if (!whole) {
-            steps_link(&steps, exam->process, NULL, driver, "libcuda.so");
-            folder = steps_link(&steps, exam->process, NULL, driver, "libcuda.so.1");
-        }
-        texts_add(&steps.phrases, "name a folder that has the driver under both its names");
-        steps_set(&steps, search->variable, folder);
-    } else {
-        if (!whole)
-            steps_run(&steps, text_format("%sln -s %s %s", sudo, quote_shell(driver),
-                                          quote_shell(path_join(folder, search->name))));
-        texts_add(&steps.phrases, text_format("list %s in ld.so.cache", search->name));
-        steps_run(&steps, text_format("%sldconfig %s", sudo, quote_shell(folder)));
-    }
-    steps_advise(&steps, finding, exam);
 }
 
 /* Such a search opens nothing, so it leaves no trace. */
@@ -104,7 +77,7 @@ static void listing_check(const struct examination *exam, finding_list *findings
                 who, search->name, search->reads_library_path ? " and LD_LIBRARY_PATH" : "",
                 exam->predicted ? "A job that compiles nothing with it does without."
                                 : "The job failed; it may have had another reason.");
-    listing_advise(finding, exam, search, path);
+    finding_wants(finding, (struct remedy){REMEDY_LIST_DRIVER, .path = path, .package = package});
 }
 
 void check_own_search(const struct examination *exam, finding_list *findings)

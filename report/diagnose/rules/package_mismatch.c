@@ -3,9 +3,10 @@
 
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/odd_package.h"
+#include "report/diagnose/rules/analysis/odd_package.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/frameworks.h"
@@ -80,7 +81,7 @@ static void mismatch_explain(struct finding *finding, const struct examination *
     if (mismatch->kind == MISMATCH_CUDNN)
         finding_say(finding, "", "Do not install cuDNN %s: it would replace the one that %s needs.",
                     mismatch->wanted, wording_package_name(mismatch->host));
-    odd_package_advise(finding, exam, mismatch);
+    finding_wants(finding, (struct remedy){REMEDY_ODD_PACKAGE, .mismatch = *mismatch});
 }
 
 /* A file that needs another build's libraries also lacks that build's CUDA, which says less. */
@@ -160,7 +161,7 @@ static void check_failures(const struct examination *exam, finding_list *finding
                 shown = problem;
             }
         }
-        if (shown && odd_package_is_curable(exam, &best))
+        if (shown && odd_package_is_curable(&best))
             failure_explain(exam, findings, &best, shown);
     }
 }

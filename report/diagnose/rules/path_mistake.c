@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "report/base/path.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/machine/library_path.h"
 #include "report/packages/python.h"
@@ -89,7 +89,7 @@ static const char *mistake_with(const struct examination *exam, const struct pro
                    ? NULL
                    : "LD_LIBRARY_PATH names the folder by a relative path, and the program has "
                      "moved to another working folder.";
-    if (repair_overridden_path(exam) &&
+    if (exam_overridden_path(exam) &&
         names_folder(exam->trace->launches.items[0]->environment, "LD_LIBRARY_PATH", copy))
         return "The folder was on LD_LIBRARY_PATH at the start, but the job replaced that "
                "variable.";
@@ -134,7 +134,7 @@ static void check(const struct examination *exam, finding_list *findings)
                 wording_path(exam->process, replacements.items[0].copy->path));
     finding_say_others(finding, &missed);
     replacement_complete(finding, exam, &replacements);
-    repair_by_replacement(finding, exam, &replacements);
+    finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
 }
 
 const struct rule rule_path_mistake = {

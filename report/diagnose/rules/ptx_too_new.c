@@ -1,6 +1,7 @@
 #include "report/base/version.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/knowledge/releases.h"
 
@@ -27,15 +28,12 @@ static void advise(struct finding *finding, const struct examination *exam, cons
         text_format(
             "Update the NVIDIA driver%s.",
             release ? text_format(" to one for CUDA %s or newer (nvidia-smi shows which)", release)
-                    : ""),
-        NULL);
+                    : ""));
     finding_advise(
-        finding,
-        text_format("Without root, use a build%s, or one with machine code for this GPU.",
-                    exam->driver.cuda
-                        ? text_format(" or compiler for CUDA %s or older", exam->driver.cuda)
-                        : " for an older CUDA"),
-        NULL);
+        finding, text_format("Without root, use a build%s, or one with machine code for this GPU.",
+                             exam->driver.cuda ? text_format(" or compiler for CUDA %s or older",
+                                                             exam->driver.cuda)
+                                               : " for an older CUDA"));
 }
 
 static bool is_beyond_tables(int64_t isa)

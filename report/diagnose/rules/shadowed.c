@@ -1,7 +1,7 @@
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/machine/fix_sources.h"
 #include "tracer/gpu/catalog.h"
@@ -23,8 +23,7 @@ static void contest_say(struct finding *finding, const struct examination *exam,
 static void cure_advise(struct finding *finding, const struct examination *exam, const char *winner,
                         const replacement_list *replacements)
 {
-    if (repair_by_unpreloading(finding, exam, winner))
-        return;
+    finding_wants(finding, (struct remedy){REMEDY_UNPRELOAD, .path = winner});
     bool next_in_line = true;
     EACH (replacement, *replacements) {
         const struct place *next = NULL;
@@ -34,8 +33,11 @@ static void cure_advise(struct finding *finding, const struct examination *exam,
         const struct copy *copy = next ? facts_copy(exam->facts, next->path) : NULL;
         next_in_line &= copy && text_equal(copy->real, replacement->copy->real);
     }
-    if (!next_in_line || !repair_by_dropping(finding, exam, path_tidy(path_folder(winner))))
-        repair_by_replacement(finding, exam, replacements);
+    if (next_in_line)
+        finding_wants(finding, (struct remedy){REMEDY_DROP_FOLDER, .otherwise = true,
+                                               .path = path_tidy(path_folder(winner))});
+    finding_wants(
+        finding, (struct remedy){REMEDY_REPLACE, .otherwise = true, .replacements = *replacements});
 }
 
 static const struct copy *definer_of(const struct examination *exam,

@@ -1,7 +1,7 @@
 #include "report/base/path.h"
-#include "report/diagnose/fixes/links.h"
-#include "report/diagnose/fixes/repair.h"
+#include "report/diagnose/rules/analysis/links.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 
 /* ldconfig lists a file under its soname, and makes that link itself. */
@@ -40,9 +40,9 @@ static void check(const struct examination *exam, finding_list *findings)
         finding_say(finding, "", "It also lacks its link %s, which ldconfig makes.",
                     stale.items[0]->name);
     finding_say_others(finding, &stale);
-    finding_advise(finding, "Bring the list up to date:", "sudo ldconfig");
+    finding_advise_step(finding, "Bring the list up to date:", step_run_as_root("ldconfig"));
     replacement_complete(finding, exam, &replacements);
-    repair_by_replacement(finding, exam, &replacements);
+    finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
 }
 
 const struct rule rule_stale_ld_cache = {

@@ -1,6 +1,6 @@
 #include "report/base/path.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 
 static void check(const struct examination *exam, finding_list *findings)
@@ -16,9 +16,10 @@ static void check(const struct examination *exam, finding_list *findings)
                     wording_path(exam->process, (*each)->load->requested));
         finding_say_loader(finding, exam, *each);
         if (!(*each)->culprit_unknown)
-            repair_by_preload(finding, exam, "Load that file first:", (*each)->name,
-                              (*each)->retrace);
-        finding_advise(finding, "Import the package that needs it before the others.", NULL);
+            finding_wants(finding,
+                          (struct remedy){REMEDY_PRELOAD, .summary = "Load that file first:",
+                                          .path = (*each)->name, .problems = *JUST(*each)});
+        finding_advise(finding, "Import the package that needs it before the others.");
     }
 }
 

@@ -1,6 +1,6 @@
 #include "report/base/path.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
@@ -68,18 +68,20 @@ static void check(const struct examination *exam, finding_list *findings)
     finding_say_search(finding, exam, first->lookup);
     finding_say(finding, "", "A stub is for linking programs only: all its functions fail.");
 
+    struct remedy drop = {REMEDY_DROP_FOLDER, .path = path_tidy(path_folder(first->load->path))};
     if (exam->trace->other_driver && is_driver) {
-        if (!repair_by_dropping(finding, exam, path_tidy(path_folder(first->load->path))))
-            finding_advise(finding, "Keep that file out of the loader's reach in the image.", NULL);
+        finding_wants(finding, drop);
+        finding_advise_otherwise(finding, "Keep that file out of the loader's reach in the image.");
     } else if (!replacements.count) {
         finding_advise(
             finding,
             "No real driver was found either. Install NVIDIA's driver (in a container, start it "
-            "with --gpus all), and keep stubs folders off LD_LIBRARY_PATH.",
-            NULL);
-    } else if (!all_next_in_line ||
-               !repair_by_dropping(finding, exam, path_tidy(path_folder(first->load->path)))) {
-        repair_by_replacement(finding, exam, &replacements);
+            "with --gpus all), and keep stubs folders off LD_LIBRARY_PATH.");
+    } else {
+        if (all_next_in_line)
+            finding_wants(finding, drop);
+        finding_wants(finding, (struct remedy){REMEDY_REPLACE, .otherwise = true,
+                                               .replacements = replacements});
     }
 }
 

@@ -1,9 +1,8 @@
 #include "report/base/path.h"
-#include "report/base/quote.h"
 #include "report/base/units.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/locks.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/compilers.h"
@@ -52,43 +51,38 @@ static void own_folder_advise(struct finding *finding, const struct examination 
         use = text_equal(cache->use.compiler, wait->span->compiler) ? &cache->use : use;
     if (variable && cwd && use && !use->in_code &&
         (!wait->lock->path || path_within(wait->lock->path, use->path)))
-        repair_by_variable(
-            finding, "Give this job a build folder of its own, in which it builds again:", variable,
-            path_join(cwd, text_format(".cache/%s-%d", compiler->name, wait->watched->pid)));
+        finding_advise_step(
+            finding, "Give this job a build folder of its own, in which it builds again:",
+            step_set(variable, path_join(cwd, text_format(".cache/%s-%d", compiler->name,
+                                                          wait->watched->pid))));
 }
 
 static void wait_advise(struct finding *finding, const struct examination *exam,
                         const struct lock_wait *wait)
 {
     const struct watched_lock *lock = wait->lock;
-    const char *cure = wording_lock_cure(lock);
-    if (cure && wait->unmet) {
-        finding_advise(finding,
-                       lock->holder == HOLDER_NOBODY ? "Remove it, and start the job again:"
-                                                     : "Let that process go on:",
-                       cure);
+    if (wait->unmet &&
+        (lock->work == WORK_STOPPED || (lock->holder == HOLDER_NOBODY && lock->path))) {
+        finding_wants(finding, (struct remedy){REMEDY_FREE_LOCK, .lock = lock});
         return;
     }
     if (lock->work == WORK_BUSY)
         finding_advise(finding,
                        "Let that build finish: this job then uses its result. To spare the wait, "
-                       "build once before the jobs start.",
-                       NULL);
+                       "build once before the jobs start.");
     else
         own_folder_advise(finding, exam, wait);
     if (lock->work == WORK_IDLE)
-        finding_advise(finding, "See what that process is doing, and end it if it hangs:",
-                       text_format("cudatrace attach %lld", (long long)lock->pid));
+        finding_advise_step(finding, "See what that process is doing, and end it if it hangs:",
+                            step_run(text_format("cudatrace attach %lld", (long long)lock->pid)));
     else if (lock->holder != HOLDER_PROCESS && lock->by_existing && wait->unmet)
         finding_advise(finding,
                        "Check that no job on any host or in any container is building there. Only "
-                       "then remove the file.",
-                       NULL);
-    else if (!finding->fixes.count)
+                       "then remove the file.");
+    else if (!finding->remedies.count)
         finding_advise(finding,
                        "Look for another job that uses the same folder, and let it finish or end "
-                       "it. Removing this kind of lock does not free it.",
-                       NULL);
+                       "it. Removing this kind of lock does not free it.");
 }
 
 static void wait_explain(const struct examination *exam, finding_list *findings,

@@ -1,7 +1,6 @@
 #include "report/base/path.h"
-#include "report/diagnose/fixes/install.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "tracer/gpu/catalog.h"
 
@@ -31,34 +30,27 @@ static void cuda_advise(struct finding *finding, const struct examination *exam,
     if (true_name_of(exam, problem))
         finding_say(finding, "",
                     "One major release cannot stand in for another: delete that link.");
-    install_advise(finding, exam, JUST(problem));
+    finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = *JUST(problem)});
 }
 
 static void runtime_advise(struct finding *finding, const struct examination *exam,
                            const struct problem *problem)
 {
-    const struct missing_symbol *missing = &problem->missing;
-    if (missing->definers.count) {
+    const text_list *definers = &problem->missing.definers;
+    if (definers->count) {
         finding_say(finding, "have", "%s, which has it",
-                    wording_path(exam->process, missing->definers.items[0]));
-        repair_by_preload(finding, exam, "Load the newer copy first:", missing->definers.items[0],
-                          NULL);
+                    wording_path(exam->process, definers->items[0]));
+        finding_wants(finding,
+                      (struct remedy){REMEDY_PRELOAD, .summary = "Load the newer copy first:",
+                                      .path = definers->items[0]});
         replacement_list replacements = {0};
-        if (!finding->fixes.count)
-            replacement_add(&replacements, problem->name,
-                            facts_copy(exam->facts, missing->definers.items[0]), NULL);
+        replacement_add(&replacements, problem->name, facts_copy(exam->facts, definers->items[0]),
+                        NULL);
         if (replacements.count)
-            repair_by_redirect(finding, exam, &replacements);
+            finding_wants(finding, (struct remedy){REMEDY_REDIRECT, .otherwise = true,
+                                                   .replacements = replacements});
     }
-    struct change newer = {missing->needer, .conda = texts_split("libstdcxx-ng", " ")};
-    const char *conda = text_starts(path_base(missing->provider), "libstdc++")
-                            ? change_command(exam, &newer)
-                            : NULL;
-    if (conda || !missing->definers.count)
-        finding_advise(finding,
-                       text_format("Install a newer %s%s", path_base(problem->name),
-                                   conda ? ":" : ", or an older build of what needs it."),
-                       conda);
+    finding_wants(finding, (struct remedy){REMEDY_NEWER_RUNTIME, .problems = *JUST(problem)});
 }
 
 static void check(const struct examination *exam, finding_list *findings)
@@ -80,8 +72,7 @@ static void check(const struct examination *exam, finding_list *findings)
             finding_advise(finding,
                            "Install a build for an older system (conda-forge's are), or use a "
                            "container with a newer one. "
-                           "Do not replace glibc: that breaks the whole machine.",
-                           NULL);
+                           "Do not replace glibc: that breaks the whole machine.");
         else if (catalog_find(problem->name))
             cuda_advise(finding, exam, problem);
         else

@@ -1,15 +1,10 @@
-#include "report/base/path.h"
-#include "report/base/version.h"
-#include "report/diagnose/fixes/install.h"
-#include "report/diagnose/fixes/repair.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/jit/gpu_state.h"
-#include "report/knowledge/builders.h"
 #include "report/knowledge/gpus.h"
-#include "report/knowledge/wheels.h"
 #include "report/packages/frameworks.h"
 
 static bool needs_xla(const struct package *framework)
@@ -18,65 +13,23 @@ static bool needs_xla(const struct package *framework)
            framework_needs_xla(framework_of_package(framework->name), framework->version);
 }
 
-static bool is_too_old(const struct tool *tool, const char *least)
-{
-    return tool->release && least && version_compare(tool->release, least) < 0;
-}
-
 /* One that serves if there is any, else one that is too old, else NULL. */
 static const struct tool *tool_for_xla(const struct examination *exam, const char *name,
                                        const char *least)
 {
     const struct tool *found = NULL;
     EACH (tool, exam->facts->jit.tools)
-        if (tool->for_xla && text_equal(tool->name, name) && (!found || is_too_old(found, least)))
+        if (tool->for_xla && text_equal(tool->name, name) &&
+            (!found || tool_is_too_old(found, least)))
             found = tool;
     return found;
-}
-
-/* A toolkit elsewhere on the machine that has both. */
-static const char *whole_toolkit(const struct examination *exam, const char *least)
-{
-    EACH (ptxas, exam->facts->jit.tools)
-        EACH (other, exam->facts->jit.tools)
-            if (ptxas->release && !is_too_old(ptxas, least) && other != ptxas &&
-                text_equal(other->root, ptxas->root) &&
-                version_part(ptxas->release, 0) == version_part(exam->framework->cuda, 0))
-                return ptxas->root;
-    return NULL;
-}
-
-static const char *xla_flags(const struct examination *exam, const char *root)
-{
-    const char *flags = text_or(process_variable(exam->process, "XLA_FLAGS"), "");
-    return text_trim(text_format("%s --xla_gpu_cuda_data_dir=%s", flags, root));
-}
-
-/* XLA wants both laid out as in a toolkit, which older releases find only when they are told. */
-static void advise_xla(struct finding *finding, const struct examination *exam, const char *least)
-{
-    const char *root = whole_toolkit(exam, least), *site = exam->framework->site;
-    if (root) {
-        repair_by_variable(finding, "Point XLA at the toolkit that has them:", "XLA_FLAGS",
-                           xla_flags(exam, root));
-        return;
-    }
-    int major = version_part(exam->framework->cuda, 0);
-    struct change change = {site, .install = texts_split(wheel_of_nvcc(major), " "),
-                            .upgrade = true};
-    if (major >= FIRST_CUDA_WITH_CONDA_NVCC)
-        texts_add(&change.conda, CONDA_NVCC);
-    root = change_is_by_conda(exam, &change) ? facts_python(exam->facts, site)->prefix
-                                             : path_join(site, wheel_of_nvcc_folder(major));
-    *LIST_ADD(change.settings) = (struct setting){"XLA_FLAGS", xla_flags(exam, root)};
-    change_advise(finding, exam, "Install them, and point XLA at them", &change);
 }
 
 static void check_xla(const struct examination *exam, finding_list *findings, const char *least)
 {
     const struct tool *ptxas = tool_for_xla(exam, "ptxas", least);
     text_list lacking = {0};
-    if (!ptxas || is_too_old(ptxas, least))
+    if (!ptxas || tool_is_too_old(ptxas, least))
         texts_add(&lacking, "ptxas");
     if (!tool_for_xla(exam, "libdevice", NULL))
         texts_add(&lacking, "libdevice");
@@ -84,19 +37,19 @@ static void check_xla(const struct examination *exam, finding_list *findings, co
         return;
     const char *who = framework_describe(exam->framework);
     struct finding *finding =
-        ptxas && is_too_old(ptxas, least)
+        ptxas && tool_is_too_old(ptxas, least)
             ? findings_add(findings, SEVERITY_WARNING, BASIS_INFERRED,
                            "%s needs a newer ptxas for %s", who, wording_gpu(exam->process))
             : findings_add(findings, SEVERITY_WARNING, BASIS_INFERRED,
                            "%s needs %s to compile its kernels", who, texts_join_prose(&lacking));
     finding->libraries = lacking;
-    if (ptxas && is_too_old(ptxas, least))
+    if (ptxas && tool_is_too_old(ptxas, least))
         finding_say(finding, "found", "%s, of CUDA %s; this GPU needs %s",
                     wording_path(exam->process, ptxas->path), ptxas->release, least);
     finding_say(finding, "looked",
                 "in XLA_FLAGS, the environment's packages, /usr/local/cuda, /opt/cuda and, for "
                 "ptxas, PATH");
-    advise_xla(finding, exam, least);
+    finding_wants(finding, (struct remedy){REMEDY_XLA_TOOLS, .release = least});
 }
 
 /* The ptxas that failed runs in a process of its own, which knows no GPU. */
@@ -111,7 +64,7 @@ static void check_failed_ptxas(const struct examination *exam, finding_list *fin
         gpu_generation_find((unsigned)process_gpu(with_gpu).sm);
     EACH (tool, exam->facts->jit.tools) {
         if (!generation || !text_equal(tool->path, call->library) ||
-            !is_too_old(tool, generation->first_toolkit))
+            !tool_is_too_old(tool, generation->first_toolkit))
             continue;
         bool fatal = ending_failed(&trace_leader(exam->trace)->ending);
         struct finding *finding =
@@ -127,8 +80,7 @@ static void check_failed_ptxas(const struct examination *exam, finding_list *fin
                 tool->for_triton
                     ? "Upgrade Triton, or set TRITON_PTXAS_PATH to the ptxas of CUDA %s or newer."
                     : "Put the ptxas of CUDA %s or newer first on PATH.",
-                generation->first_toolkit),
-            NULL);
+                generation->first_toolkit));
     }
 }
 

@@ -1,8 +1,8 @@
 /* A build at run time that lacked a program, a header or a library. */
 #include "report/base/path.h"
-#include "report/diagnose/fixes/toolchain.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/builders.h"
 #include "tracer/gpu/catalog.h"
@@ -63,7 +63,7 @@ static void needs_explain(struct finding *finding, const struct examination *exa
     }
     if (later.count)
         finding_say(finding, "also", "%s, which it would miss next", texts_join_prose(&later));
-    toolchain_advise(finding, exam, build);
+    finding_wants(finding, (struct remedy){REMEDY_TOOLCHAIN, .build = *build});
 }
 
 static const struct process *asker_of(const struct examination *exam, const struct build *build)

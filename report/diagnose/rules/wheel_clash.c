@@ -1,8 +1,8 @@
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/change.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/builds.h"
@@ -180,10 +180,11 @@ static void clash_explain(const struct examination *exam, finding_list *findings
             finding_say_requirers(finding, package);
     }
     packages_add_once(&finding->packages, facts_package(exam->facts, clash->keeper, NULL));
-    change_advise(finding, exam,
-                  text_format("Remove %s, and put back the files of %s",
-                              texts_join_prose(&change.remove), clash->keeper),
-                  &change);
+    finding_wants(finding, (struct remedy){REMEDY_CHANGE,
+                                           .summary = text_format(
+                                               "Remove %s, and put back the files of %s",
+                                               texts_join_prose(&change.remove), clash->keeper),
+                                           .change = change});
 }
 
 static void check(const struct examination *exam, finding_list *findings)

@@ -1,10 +1,10 @@
 #include "report/base/path.h"
 #include "report/base/version.h"
-#include "report/diagnose/fixes/install.h"
 #include "report/diagnose/rules/analysis/replacement.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
+#include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/frameworks.h"
 #include "report/knowledge/system_libraries.h"
@@ -170,7 +170,7 @@ static void absent_explain(const struct examination *exam, finding_list *finding
         strays_say(finding, exam, first);
         finding_say(finding, "",
                     "Do not link one release under another's name: it fails, sometimes later.");
-        install_advise(finding, exam, group);
+        finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = *group});
     }
 }
 
@@ -191,7 +191,7 @@ static void outdated_explain(const struct examination *exam, finding_list *findi
     finding_say(finding, "loaded", "%s", wording_path(exam->process, missing->provider));
     finding_say(finding, "lacks", "%s, and so does every other copy that was found",
                 text_or(missing->symbol, missing->version));
-    install_advise(finding, exam, JUST(problem));
+    finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = *JUST(problem)});
 }
 
 static void disguise_explain(const struct examination *exam, finding_list *findings,
@@ -205,9 +205,10 @@ static void disguise_explain(const struct examination *exam, finding_list *findi
     finding_say(finding, "loaded", "%s", wording_path(exam->process, held->load->path));
     finding_say(finding, "",
                 "It loaded, but is likely to fail or give wrong results later. Delete that link.");
-    const struct problem *problem = &(struct problem){
+    struct problem *problem = NEW(struct problem);
+    *problem = (struct problem){
         .name = held->name, .requester = held->load->requester, .load = held->load};
-    install_advise(finding, exam, JUST(problem));
+    finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = *JUST(problem)});
 }
 
 static void check(const struct examination *exam, finding_list *findings)

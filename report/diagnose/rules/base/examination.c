@@ -213,3 +213,14 @@ bool finding_is_want_of_gpu(const struct examination *exam, const struct finding
     return finding->rule->consequence == CONSEQUENCE_NO_GPU && exam->process->facts &&
            !exam_shows_gpu(exam);
 }
+
+const char *exam_overridden_path(const struct examination *exam)
+{
+    if (exam->trace->launches.count != 1)
+        return NULL;
+    const char *outer =
+        text_or(process_variable(exam->trace->launches.items[0], "LD_LIBRARY_PATH"), "");
+    return text_equal(outer, text_or(process_variable(exam->process, "LD_LIBRARY_PATH"), ""))
+               ? NULL
+               : outer;
+}

@@ -90,6 +90,9 @@ bool exam_shows_gpu(const struct examination *exam);
  * for one and goes on without, so any other cause of a failure is the likelier one. */
 bool finding_is_want_of_gpu(const struct examination *exam, const struct finding *finding);
 
+/* What LD_LIBRARY_PATH was outside the job, if the job changed it on the way; else NULL. */
+const char *exam_overridden_path(const struct examination *exam);
+
 /* Whether any process of the job did more with a GPU than count it. */
 bool exam_job_used_gpu(const struct examination *exam);
 

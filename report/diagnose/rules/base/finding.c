@@ -49,8 +49,3 @@ void finding_say(struct finding *finding, const char *label, const char *format,
         (struct evidence){label, .text = text_vformat(format, arguments)};
     va_end(arguments);
 }
-
-void finding_advise(struct finding *finding, const char *summary, const char *command)
-{
-    *LIST_ADD(finding->fixes) = (struct fix){summary, .command = command};
-}

@@ -4,6 +4,7 @@
 
 #include "report/base/text.h"
 #include "report/diagnose/symptoms/cost.h"
+#include "report/steps/fix.h"
 #include "report/trace/trace.h"
 
 enum basis { BASIS_MEASURED, BASIS_INFERRED, BASIS_PREDICTED };
@@ -27,12 +28,6 @@ struct explained {
     bool gpu; /* why the GPU cannot be used at all */
 };
 
-struct fix {
-    const char *summary;
-    const char *command; /* quoted for a shell, or NULL */
-    setting_list env;    /* empty unless these settings alone repair the run */
-};
-
 struct finding {
     enum severity severity;
     enum basis basis;
@@ -41,7 +36,7 @@ struct finding {
     text_list libraries;        /* the culprits only */
     package_selection packages; /* the guilty ones; if a rule names none, those of `libraries` */
     evidence_list evidence;
-    LIST(struct fix) fixes;
+    LIST(const struct remedy *) remedies; /* what would cure it, the best first */
     struct explained explains;
     bool whole_job; /* it is about no process in particular */
 
@@ -54,6 +49,8 @@ struct finding {
     const struct rule *rule;
     const struct examination *exam; /* in which it was made; NULL for one about ranks */
     LIST(const struct process *) processes;
+
+    fix_list fixes; /* what fixes/ made of the remedies */
 };
 typedef LIST(struct finding *) finding_list;
 
@@ -66,6 +63,5 @@ bool explained_has_library(const struct explained *explained, const struct held 
 bool explained_has_problem(const struct explained *explained, const struct problem *problem);
 
 void finding_say(struct finding *finding, const char *label, const char *format, ...) PRINTF(3);
-void finding_advise(struct finding *finding, const char *summary, const char *command);
 
 #endif

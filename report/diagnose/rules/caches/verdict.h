@@ -28,6 +28,7 @@ struct cache_verdict {
     enum answer on, writable, kept, stalls_again;
 };
 typedef LIST(struct cache_verdict) cache_verdict_list;
+typedef LIST(const struct cache_verdict *) verdict_selection;
 
 /* One for each compiler that ran, or whose cache may have ended the job; the weightiest first.
  * Where nothing was sampled, also for those that were only imported. */

@@ -25,8 +25,4 @@ const char *wording_jit_call(const struct jit_call *call);
 void finding_say_refusal(struct finding *finding, const struct examination *exam,
                          const struct refusal *refusal);
 
-/* How to get machine code for the GPU into these files: another build, or a rebuild. */
-void finding_advise_build(struct finding *finding, const struct examination *exam,
-                          const text_list *paths);
-
 #endif

@@ -10,10 +10,4 @@ const char *wording_lock(const struct watched_lock *lock);
 /* "nobody", "process 4711 (python3), which is working", "unknown: ..." */
 const char *wording_holder(const struct watched_lock *lock);
 
-/* The command that frees a lock which is stuck, where that is safe; else NULL. */
-const char *wording_lock_cure(const struct watched_lock *lock);
-
-/* What to tell someone who is watching the job hang. */
-const char *wording_wait_progress(const struct lock_wait *wait);
-
 #endif

@@ -1,6 +1,6 @@
 /* A library that is there, but not under the name that is asked for. */
-#ifndef REPORT_DIAGNOSE_FIXES_LINKS_H
-#define REPORT_DIAGNOSE_FIXES_LINKS_H
+#ifndef REPORT_DIAGNOSE_RULES_ANALYSIS_LINKS_H
+#define REPORT_DIAGNOSE_RULES_ANALYSIS_LINKS_H
 
 #include "report/diagnose/rules/analysis/replacement.h"
 
@@ -13,8 +13,7 @@ bool link_is_lacking(const struct copy *copy, const char *name);
 /* Such a copy of the library that the problem lacks, in a folder that was searched; or NULL. */
 const struct copy *link_lacking_copy(const struct examination *exam, const struct problem *problem);
 
-/* Advises the links, if the loader would find them all. */
-void link_advise(struct finding *finding, const struct examination *exam,
-                 const replacement_list *replacements);
+/* Whether a library of that name is known in the folder of `path`. */
+bool lies_beside(const struct examination *exam, const char *path, const char *name);
 
 #endif

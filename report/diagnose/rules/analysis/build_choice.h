@@ -1,8 +1,8 @@
-/* Chooses one release and build of a package from knowledge/builds.c, and says how to get it. */
-#ifndef REPORT_DIAGNOSE_FIXES_BUILD_CHOICE_H
-#define REPORT_DIAGNOSE_FIXES_BUILD_CHOICE_H
+/* Chooses one release and build of a package from knowledge/builds.c. */
+#ifndef REPORT_DIAGNOSE_RULES_ANALYSIS_BUILD_CHOICE_H
+#define REPORT_DIAGNOSE_RULES_ANALYSIS_BUILD_CHOICE_H
 
-#include "report/diagnose/fixes/change.h"
+#include "report/diagnose/rules/base/examination.h"
 #include "report/knowledge/builds.h"
 
 /* What a build has to suit. Whatever is left out does not count. */
@@ -25,12 +25,11 @@ struct build_choice {
 /* The installed release if it can be had, and else one that other packages' pins allow. */
 struct build_choice build_choose(const struct package *package, const struct demands *demands);
 
-/* Puts it in place of the installed one, with the packages that are released in step with it. */
-struct change build_change(const struct examination *exam, const struct build_choice *choice);
+/* The index that has it, or NULL for PyPI. */
+const char *build_choice_index(const struct build_choice *choice);
 
-/* Adds a requirement. Since an installer takes any build of the right release to meet it, a package
- * that does is removed first. */
-void build_replace(struct change *change, const struct package *installed, const char *requirement);
+/* Whether a package is released in step with the framework, whose indexes then carry it. */
+bool builds_is_companion(const struct package *framework, const char *name);
 
 /* The release of Python that the package was installed for, or NULL. */
 const char *build_python(const struct package *package);

@@ -1,11 +1,9 @@
-#include "report/diagnose/fixes/build_choice.h"
+#include "report/diagnose/rules/analysis/build_choice.h"
 
 #include <string.h>
 
 #include "report/base/version.h"
 #include "report/knowledge/releases.h"
-#include "report/knowledge/wheels.h"
-#include "report/packages/metadata.h"
 
 const char *build_python(const struct package *package)
 {
@@ -56,7 +54,7 @@ static bool suits(const struct build_choice *choice, const struct demands *deman
            (!demands->gpu || build_has_code(build, arm, (unsigned)demands->gpu->sm));
 }
 
-static const char *index_of(const struct build_choice *choice)
+const char *build_choice_index(const struct build_choice *choice)
 {
     bool on_pypi = choice->release && text_equal(choice->release->on_pypi, choice->build->cuda) &&
                    !is_arm(choice->package);
@@ -79,7 +77,8 @@ static struct build_choice best_build(struct build_choice choice, const struct d
 {
     struct build_choice best = choice;
     for (choice.build = choice.builds->builds; choice.build && choice.build->cuda; choice.build++)
-        if (suits(&choice, demands) && (!best.build || (index_of(&best) && !index_of(&choice))))
+        if (suits(&choice, demands) &&
+            (!best.build || (build_choice_index(&best) && !build_choice_index(&choice))))
             best = choice;
     return best;
 }
@@ -108,82 +107,12 @@ struct build_choice build_choose(const struct package *package, const struct dem
     return best;
 }
 
-void build_replace(struct change *change, const struct package *installed, const char *requirement)
+bool builds_is_companion(const struct package *framework, const char *name)
 {
-    texts_add(&change->install, requirement);
-    if (installed && !installed->conda_name &&
-        version_satisfies(installed->version, metadata_requirement(requirement).specifiers))
-        texts_add_once(&change->remove, installed->name);
-}
-
-static bool stays_needed(const struct package *package, const struct package *leaving)
-{
-    EACH (requirer, package->required_by)
-        if (!requirer->extra && !text_equal(requirer->name, leaving->name))
+    const struct package_builds *builds = builds_of_package(framework->name);
+    for (const struct package_release *row = builds ? builds->releases : NULL; row && row->version;
+         row++)
+        if (text_has(row->companions, text_format("%s==", name)))
             return true;
     return false;
-}
-
-/* Other builds of the package, and those of its wheels that the new CUDA's would overwrite. */
-static void leftovers_remove(struct change *change, const struct python *python,
-                             const struct build_choice *choice, const char *name)
-{
-    EACH (each, python->packages) {
-        const char *cuda = metadata_cuda_in_name(each->name);
-        bool other_cuda = !same_major(cuda, choice->build->cuda);
-        bool rival = builds_of_package(each->name) == choice->builds &&
-                     (builds_of_package(name) ? !text_equal(each->name, name) : other_cuda);
-        if (!each->conda_name &&
-            (rival || (other_cuda && package_requirement(choice->package, each->name) &&
-                       !stays_needed(each, choice->package))))
-            texts_add_once(&change->remove, each->name);
-    }
-}
-
-static void companions_add(struct change *change, const struct examination *exam,
-                           const struct build_choice *choice)
-{
-    text_list companions = texts_split(choice->release ? choice->release->companions : NULL, " ");
-    EACH (each, companions) {
-        const char *name = metadata_requirement(*each).name;
-        const struct package *saved = facts_package(exam->facts, name, choice->package);
-        struct package requirer = {.name = name};
-        EACH (known, choice->package->required_by)
-            if (text_equal(known->name, name))
-                requirer.version = known->version;
-        if (saved || requirer.version)
-            build_replace(change, saved ? saved : &requirer, *each);
-    }
-}
-
-struct change build_change(const struct examination *exam, const struct build_choice *choice)
-{
-    const struct package *package = choice->package;
-    const struct package_build *build = choice->build;
-    const char *wanted =
-        text_or(build->package, texts_split(choice->builds->packages, " ").items[0]);
-    const char *name = metadata_requirement(wanted).name;
-    const struct python *python = facts_python(exam->facts, package->site);
-    struct change change = {package->site, .index = index_of(choice),
-                            .megabytes = build->megabytes};
-    if (python)
-        leftovers_remove(&change, python, choice, name);
-
-    /* Only an index tells apart two builds of one name and release. */
-    bool twins = choice->builds->indexes || change.index || package_local_version(package);
-    const struct package *own = facts_package(exam->facts, name, package);
-    bool shared_files = own && own->rivals.count;
-    build_replace(&change, twins || shared_files ? own : NULL,
-                  text_format("%s==%s", wanted, choice->version));
-    text_list with = texts_split(build->with, " ");
-    EACH (each, with)
-        texts_add(&change.install, *each);
-    companions_add(&change, exam, choice);
-
-    if (choice->builds->conda && package->conda_name) {
-        texts_add(&change.conda, choice->builds->conda);
-        texts_add(&change.conda,
-                  conda_cuda_requirement(build->cuda, exam->gpu ? exam->gpu->sm : 0));
-    }
-    return change;
 }

@@ -1,0 +1,38 @@
+#include "report/steps/step.h"
+
+#include "report/base/text.h"
+
+struct step step_set(const char *name, const char *value)
+{
+    struct step step = {value ? STEP_SET : STEP_UNSET, .name = name};
+    texts_add_once(&step.values, value);
+    return step;
+}
+
+struct step step_prepend(const char *name, text_list folders, const char *old)
+{
+    return (struct step){STEP_PREPEND, .name = name, .values = folders, .old = old};
+}
+
+struct step step_run(const char *words)
+{
+    return (struct step){STEP_RUN, .words = texts_split(words, " "),
+                         .has_pattern = text_has(words, "*")};
+}
+
+struct step step_run_as_root(const char *words)
+{
+    struct step step = step_run(words);
+    step.needs_root = true;
+    return step;
+}
+
+bool step_is_of_packages(const struct step *step)
+{
+    return step->kind <= STEP_ADD_INDEX;
+}
+
+bool step_is_of_variable(const struct step *step)
+{
+    return step->kind >= STEP_SET && step->kind <= STEP_PREPEND;
+}

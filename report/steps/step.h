@@ -1,0 +1,70 @@
+/* One step of a fix, as data. render/shell.c writes steps for a shell. */
+#ifndef REPORT_STEPS_STEP_H
+#define REPORT_STEPS_STEP_H
+
+#include "report/packages/job.h"
+#include "report/packages/package.h"
+
+enum step_kind {
+    /* By the tool that owns `python`, for the requirements or names in `packages`. */
+    STEP_INSTALL,
+    STEP_REINSTALL, /* puts their files back as they were */
+    STEP_BUILD,     /* compiles them here, against what is installed */
+    STEP_UNINSTALL,
+    STEP_REMOVE,    /* takes them out of the project's manifest */
+    STEP_EXCLUDE,   /* has the manifest do without them, though a package asks for them */
+    STEP_ADD_INDEX, /* has the manifest know `index` */
+
+    /* Of the variable `name`. */
+    STEP_SET,
+    STEP_UNSET,
+    STEP_PREPEND,
+
+    STEP_MAKE_FOLDER, /* `path` */
+    STEP_LINK,        /* `path`, to `target` */
+    STEP_REMOVE_FILES,
+    STEP_RUN,
+    STEP_RUN_JOB, /* `job` again, behind `words` if there are any */
+};
+
+struct step {
+    enum step_kind kind;
+
+    const struct python *python; /* NULL where no environment is known */
+    text_list packages;
+    text_list held;    /* requirements that keep other packages as they are */
+    const char *index; /* the address that has them, if the tool's usual one does not */
+    bool by_conda;
+    bool upgrade;  /* take the newest that is allowed, though one is installed */
+    bool editable; /* what is built is a source tree that stays in use */
+
+    const char *name;
+    text_list values; /* one, or the folders that go in front */
+    const char *old;  /* what they go in front of: "" for nothing, NULL if it is not known */
+
+    const char *path, *target;
+    bool replaces; /* the link may be there already */
+
+    text_list words, job;
+    setting_list variables; /* for this step alone */
+    setting_list same_as;   /* the variables that do for `job` what `words` do */
+
+    bool needs_root;
+    bool by_root;     /* the user is root already */
+    bool in_home;     /* a word that starts with ~/ is a path below the user's home */
+    bool has_pattern; /* its words are cudatrace's own, and the shell is to expand them */
+    bool regardless;  /* it is taken even if the step before it fails */
+};
+typedef LIST(struct step) step_list;
+
+struct step step_set(const char *name, const char *value); /* NULL unsets */
+struct step step_prepend(const char *name, text_list folders, const char *old);
+
+/* `words` are cudatrace's own, joined by spaces. */
+struct step step_run(const char *words);
+struct step step_run_as_root(const char *words);
+
+bool step_is_of_packages(const struct step *step);
+bool step_is_of_variable(const struct step *step);
+
+#endif
