@@ -66,19 +66,18 @@ static void word_print(struct terminal *terminal, const char *word)
 
 /* Its lines are joined by backslashes, so that the whole can be pasted. A word that fits on no line
  * stays where it is. */
-static void step_print(struct terminal *terminal, const text_list *words, const char *ending,
-                       bool first)
+static void step_print(struct terminal *terminal, const text_list *words, const char *ending)
 {
     for (size_t i = 0; i < words->count; i++) {
         size_t length = strlen(words->items[i]);
         size_t room = TERMINAL_COLUMNS - strlen(i + 1 < words->count ? " \\" : ending);
         bool hopeless = LABEL_COLUMN + length > room && i == 1;
-        if ((i || !first) && !hopeless && terminal->column + 1 + length > room) {
+        if (i && !hopeless && terminal->column + 1 + length > room) {
             terminal_write(terminal, STYLE_FIX, " \\");
             terminal_end_line(terminal);
             terminal_move_to(terminal,
                              COMMAND_COLUMN + length > room ? LABEL_COLUMN : COMMAND_COLUMN);
-        } else if (i || !first) {
+        } else if (i) {
             terminal_write(terminal, STYLE_PLAIN, " ");
         }
         word_print(terminal, words->items[i]);
@@ -89,15 +88,9 @@ static void steps_print(struct terminal *terminal, const step_list *steps)
 {
     EACH (step, *steps) {
         text_list words = shell_words(step);
-        bool last = step + 1 == steps->items + steps->count, joined = !last && step[1].regardless;
-        const char *ending = last ? "" : joined ? " \\" : " && \\";
-        if (joined)
-            words.items[words.count - 1] = text_format("%s;", words.items[words.count - 1]);
-        if (!step->regardless)
-            terminal_move_to(terminal, TEXT_COLUMN);
-        step_print(terminal, &words, ending, !step->regardless);
-        if (joined)
-            continue;
+        const char *ending = step + 1 == steps->items + steps->count ? "" : " && \\";
+        terminal_move_to(terminal, TEXT_COLUMN);
+        step_print(terminal, &words, ending);
         terminal_write(terminal, STYLE_FIX, ending);
         terminal_end_line(terminal);
     }

@@ -54,10 +54,7 @@ const char *shell_command(const step_list *steps)
     struct buffer command = {0};
     EACH (step, *steps) {
         text_list words = shell_words(step);
-        buffer_format(&command, "%s%s",
-                      step == steps->items ? ""
-                      : step->regardless   ? "; "
-                                           : " && ",
+        buffer_format(&command, "%s%s", step == steps->items ? "" : " && ",
                       texts_join(&words, " "));
     }
     return command.bytes;

@@ -53,7 +53,6 @@ struct step {
     bool by_root;     /* the user is root already */
     bool in_home;     /* a word that starts with ~/ is a path below the user's home */
     bool has_pattern; /* its words are cudatrace's own, and the shell is to expand them */
-    bool regardless;  /* it is taken even if the step before it fails */
 };
 typedef LIST(struct step) step_list;
 

@@ -53,8 +53,6 @@ void driver_advise_listing(struct finding *finding, const struct examination *ex
                                             .target = driver, .needs_root = true});
         texts_add(&paste.phrases, text_format("list %s in ld.so.cache", search->name));
         paste_run(&paste, listing);
-        EACH (step, paste.commands)
-            step->by_root = !exam->process->uid;
     }
     paste_advise(&paste, finding);
 }

@@ -31,7 +31,7 @@ static void remedy_work_out(struct finding *finding, const struct remedy *remedy
         repair_by_redirect(finding, exam, &remedy->replacements);
         break;
     case REMEDY_LINK:
-        repair_by_linking(finding, exam, &remedy->replacements);
+        repair_by_linking(finding, &remedy->replacements);
         break;
     case REMEDY_DROP_FOLDER:
         repair_by_dropping(finding, exam, remedy->path);
@@ -100,6 +100,9 @@ static void remedy_work_out(struct finding *finding, const struct remedy *remedy
                              : "Let that process go on:")
             ->steps = lock_steps(remedy->lock);
         break;
+    case REMEDY_TRIAL:
+        fix_add_step(finding, remedy->summary, exam_step_run_job(exam, "cudatrace fix --apply --"));
+        break;
     case REMEDY_RUN_AGAIN:
         fix_add_step(finding, remedy->summary, exam_step_run_job(exam, "cudatrace run --"));
         break;
@@ -116,4 +119,7 @@ void fixes_make(struct finding *finding)
         remedy_work_out(finding, *each);
         served = finding->fixes.count > before;
     }
+    EACH (fix, finding->fixes)
+        EACH (step, fix->steps)
+            step->by_root = finding->exam && finding->exam->process->uid == 0;
 }

@@ -124,8 +124,7 @@ void repair_by_redirect(struct finding *finding, const struct examination *exam,
                  step);
 }
 
-void repair_by_linking(struct finding *finding, const struct examination *exam,
-                       const replacement_list *replacements)
+void repair_by_linking(struct finding *finding, const replacement_list *replacements)
 {
     step_list links = {0};
     EACH (replacement, *replacements) {
@@ -133,9 +132,11 @@ void repair_by_linking(struct finding *finding, const struct examination *exam,
         if (!replacement->lookup || !lookup_searches(replacement->lookup, copy))
             return;
         *LIST_ADD(links) = (struct step){
-            STEP_LINK, .path = path_join(path_folder(copy->path), path_base(replacement->name)),
-            .target = copy->path, .needs_root = copy->origin == ORIGIN_SYSTEM,
-            .by_root = exam->process->uid == 0};
+            STEP_LINK,
+            .path = path_join(path_folder(copy->path), path_base(replacement->name)),
+            .target = copy->path,
+            .needs_root = copy->origin == ORIGIN_SYSTEM,
+        };
     }
     fix_add(finding, "Add the missing name, which is safe within one release:")->steps = links;
 }

@@ -28,7 +28,6 @@ bool repair_by_unpreloading(struct finding *finding, const struct examination *e
                             const char *path);
 
 /* Adds the names that the copies lack, if the loader would find them all. */
-void repair_by_linking(struct finding *finding, const struct examination *exam,
-                       const replacement_list *replacements);
+void repair_by_linking(struct finding *finding, const replacement_list *replacements);
 
 #endif

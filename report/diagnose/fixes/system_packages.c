@@ -4,16 +4,12 @@
 #include "report/diagnose/fixes/paste.h"
 #include "report/diagnose/rules/wording/wording.h"
 
-step_list system_packages_steps(const struct examination *exam, enum distribution distribution,
-                                const char *packages)
+step_list system_packages_steps(enum distribution distribution, const char *packages)
 {
     step_list steps = {0};
     text_list commands = distribution_install_commands(distribution, packages);
-    EACH (command, commands) {
-        struct step step = step_run_as_root(*command);
-        step.by_root = exam->process->uid == 0;
-        *LIST_ADD(steps) = step;
-    }
+    EACH (command, commands)
+        *LIST_ADD(steps) = step_run_as_root(*command);
     return steps;
 }
 
@@ -42,7 +38,7 @@ void system_packages_advise(struct finding *finding, const struct examination *e
         const char *summary = finding->fixes.count ? "Or install the system's package:"
                                                    : "Install the system's package:";
         fix_add(finding, summary)->steps =
-            system_packages_steps(exam, distribution, texts_join(&packages, " "));
+            system_packages_steps(distribution, texts_join(&packages, " "));
     }
     if (!finding->fixes.count)
         fix_add(finding,

@@ -5,8 +5,7 @@
 #include "report/diagnose/rules/base/examination.h"
 #include "report/knowledge/system_libraries.h"
 
-step_list system_packages_steps(const struct examination *exam, enum distribution distribution,
-                                const char *packages);
+step_list system_packages_steps(enum distribution distribution, const char *packages);
 
 /* One command for all of these problems, each of which must be about a system library. `release` is
  * the one that is needed, where the distribution's own is known not to serve; else NULL. */

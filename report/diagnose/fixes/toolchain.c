@@ -28,7 +28,7 @@ static bool system_install(struct cure *cure, const char *phrase, distribution_p
     if (distribution == DISTRIBUTION_COUNT || !packages[distribution])
         return false;
     texts_add_once(&cure->paste.phrases, phrase);
-    step_list steps = system_packages_steps(cure->exam, distribution, packages[distribution]);
+    step_list steps = system_packages_steps(distribution, packages[distribution]);
     EACH (step, steps)
         paste_run(&cure->paste, *step);
     return true;
@@ -225,12 +225,6 @@ void toolchain_advise(struct finding *finding, const struct examination *exam,
             return;
         }
         finding_say(finding, "", "The fix cannot supply %s.", need->name);
-        struct evidence *last = &finding->evidence.items[finding->evidence.count - 1],
-                        remark = *last;
-        if (!*last[-1].label && !text_starts(last[-1].text, "The fix")) {
-            *last = last[-1];
-            last[-1] = remark;
-        }
     }
     installs_put_first(&cure);
     paste_advise(&cure.paste, finding);

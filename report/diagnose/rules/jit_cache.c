@@ -43,8 +43,6 @@ static void part_add(struct fix *fix, const char *summary, const char *name, con
     fix->partial |= !name;
     if (name)
         *LIST_ADD(fix->steps) = step_set(name, value);
-    if (name)
-        fix->steps.items[fix->steps.count - 1].regardless = fix->steps.count > 1;
 }
 
 static void limit_add(struct fix *fix, struct finding *finding, const struct cache_outlook *cache)

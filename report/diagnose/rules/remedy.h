@@ -37,6 +37,7 @@ enum remedy_kind {
     REMEDY_CACHES,    /* the faulty `caches` */
     REMEDY_COMPILERS, /* the work of those in `names` is paid for only once */
     REMEDY_FREE_LOCK, /* `lock` */
+    REMEDY_TRIAL,     /* `cudatrace fix` finds the release by trying; with a `summary` */
     REMEDY_RUN_AGAIN, /* under `cudatrace run`; with a `summary` */
 };
 
