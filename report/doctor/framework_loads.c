@@ -117,8 +117,8 @@ static void pathfinder_preload(const struct import *import, const char *stem)
 
 static bool step_applies(const struct import *import, const struct load_step *step)
 {
-    return version_satisfies(import->package->version, text_or(step->versions, "")) &&
-           version_satisfies(import->package->cuda, text_or(step->cudas, "")) &&
+    return version_within(import->package->version, text_or(step->versions, "")) &&
+           version_within(import->package->cuda, text_or(step->cudas, "")) &&
            step->after != (import->try_failed ? IF_TRY_WORKED : IF_TRY_FAILED) &&
            (!step->provided.file || passage_read(import, &step->provided)) &&
            !passage_read(import, &step->unless);

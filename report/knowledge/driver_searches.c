@@ -14,7 +14,7 @@ const struct driver_search *driver_search_find(const char *package, const char *
 {
     for (size_t i = 0; i < COUNT(searches); i++)
         if (text_equal(searches[i].package, package) &&
-            version_satisfies(version, searches[i].versions))
+            version_within(version, searches[i].versions))
             return &searches[i];
     return NULL;
 }

@@ -195,10 +195,10 @@ const struct tested_build *framework_tested_build(const char *name, const char *
     EACH (each, tested) {
         size_t length = strcspn(*each, "<>=");
         if (!text_equal(text_slice(*each, length), name) ||
-            !version_satisfies(version, *each + length))
+            !version_within(version, *each + length))
             continue;
         for (const struct tested_build *build = framework->tested_builds; build->versions; build++)
-            if (version_satisfies(version, build->versions))
+            if (version_within(version, build->versions))
                 return build;
     }
     return NULL;
@@ -220,7 +220,7 @@ const struct framework *framework_of_symbol_family(const char *family)
 
 bool framework_needs_xla(const struct framework *framework, const char *version)
 {
-    return framework->xla_versions && version_satisfies(version, framework->xla_versions);
+    return framework->xla_versions && version_within(version, framework->xla_versions);
 }
 
 void frameworks_add_library_folders(text_list *folders)

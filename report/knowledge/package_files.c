@@ -85,7 +85,7 @@ const char *library_first_part(const char *path)
     struct library_name name;
     for (size_t i = 0; i < COUNT(first_parts); i++)
         if (library_same_stem(path, first_parts[i].name) && library_name_parse(path, &name) &&
-            version_satisfies(name.suffix, first_parts[i].releases))
+            version_within(name.suffix, first_parts[i].releases))
             return first_parts[i].part;
     return NULL;
 }

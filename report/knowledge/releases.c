@@ -131,7 +131,7 @@ struct release_range release_of_library(const char *soname, const char *version)
                                            series[i].range.last};
     }
     for (size_t i = 0; version && i < COUNT(spans); i++)
-        if (column_of(spans[i].stem) == column && version_satisfies(version, spans[i].versions))
+        if (column_of(spans[i].stem) == column && version_within(version, spans[i].versions))
             range = release_narrow(range, spans[i].range);
     if (text_equal(library->stem, "libcudart"))
         range = release_narrow(range, release_span(version));
@@ -249,5 +249,5 @@ bool release_runs_on(const char *release, const char *driver, const char *driver
     const char *least = release_least_driver(release);
     if (!driver_cuda)
         return !least || !driver || version_compare(driver, least) >= 0;
-    return version_satisfies(release, text_format("<=%s.*", release_newest_run_by(driver_cuda)));
+    return version_within(release, text_format("<=%s.*", release_newest_run_by(driver_cuda)));
 }

@@ -99,8 +99,8 @@ static const struct wheel_series *series_find(const char *soname, int cuda)
         return NULL;
     for (const struct wheel_series *series = package->only;
          series < package->only + COUNT(package->only) && series->cudas; series++)
-        if ((!suffix || version_satisfies(suffix, series->suffixes)) &&
-            version_satisfies(release, series->cudas))
+        if ((!suffix || version_within(suffix, series->suffixes)) &&
+            version_within(release, series->cudas))
             return series;
     return package->only[0].cudas ? NULL : &all;
 }

@@ -4,6 +4,7 @@
 
 #include "report/base/disk.h"
 #include "report/base/path.h"
+#include "report/base/pep440.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
 #include "report/packages/python.h"
@@ -75,7 +76,7 @@ static void stale_mark(const struct package_index *index, struct installed *inst
     struct installed *last = namesakes ? namesakes->items[namesakes->count - 1] : NULL;
     if (!last || last->stale || !text_equal(last->package.site, installed->package.site))
         return;
-    bool newer = version_compare(installed->package.version, last->package.version) > 0;
+    bool newer = pep440_compare(installed->package.version, last->package.version) > 0;
     struct installed *kept = newer ? installed : last;
     EACH (file, installed->compiled) {
         const claim_list claims = index_claims(index, file->path);

@@ -59,35 +59,25 @@ text_list manifest_egg_requirements(const char *text)
             texts_add(&terms, text_format("extra == '%s'", extra));
         if (marker)
             texts_add(&terms, text_format("(%s)", marker));
-        condition = text_format(";%s", texts_join(&terms, " and "));
+        condition = text_format(" ;%s", texts_join(&terms, " and "));
     }
     return requirements;
-}
-
-static struct need need_read(const char *line)
-{
-    const char *head = text_slice(line, strcspn(line, ";@"));
-    struct requirement requirement = metadata_requirement(head);
-    struct need need = {requirement.name, *requirement.specifiers ? requirement.specifiers : NULL,
-                        .extras = texts_split(text_between(head, "[", "]"), ", ")};
-    EACH (extra, need.extras)
-        *extra = metadata_normal_name(*extra);
-    return need;
 }
 
 need_list manifest_needs(const text_list *lines, const struct marker_setting *setting)
 {
     need_list needs = {0};
     EACH (line, *lines) {
-        struct need need = need_read(*line);
-        const char *marker = strrchr(*line, ';');
+        struct requirement wanted = metadata_requirement(*line);
+        struct need need = {wanted.name, *wanted.specifiers ? wanted.specifiers : NULL,
+                            .extras = wanted.extras};
         if (!isalnum((unsigned char)*need.name))
             continue;
-        if (!marker || marker_holds(marker + 1, setting)) {
+        if (!wanted.marker || marker_holds(wanted.marker, setting)) {
             *LIST_ADD(needs) = need;
             continue;
         }
-        text_list extras = marker_extras(marker + 1, setting);
+        text_list extras = marker_extras(wanted.marker, setting);
         EACH (extra, extras) {
             need.extra = *extra;
             *LIST_ADD(needs) = need;

@@ -50,6 +50,7 @@ static const char *variable_value(const struct marker_setting *setting, const ch
         {"platform_system", "Linux"},
         {"implementation_name", "cpython"},
         {"platform_python_implementation", "CPython"},
+        {"python_implementation", "CPython"},
         {"os_name", "posix"},
         {"extra", text_or(setting->extra, "")},
     };
@@ -86,13 +87,20 @@ static const char *relation_read(struct reader *reader)
     return "";
 }
 
-static bool relation_holds(const char *left, const char *relation, const char *right)
+static bool texts_relate(const char *left, const char *relation, const char *right)
 {
     if (text_ends(relation, "in"))
         return text_has(right, left) == text_equal(relation, "in");
-    if (isdigit((unsigned char)*left) && isdigit((unsigned char)*right))
-        return version_satisfies(left, text_format("%s%s", relation, right));
-    return text_equal(left, right) ? text_starts(relation, "==") : text_equal(relation, "!=");
+    return text_equal(left, right) ? text_has_word("== === <= >=", relation)
+                                   : text_equal(relation, "!=");
+}
+
+static bool versions_relate(const char *left, const char *relation, const char *right)
+{
+    const char *specifier = text_format("%s%s", relation, right);
+    return !strchr(right, ',') && version_specifiers_valid(specifier)
+               ? version_satisfies(left, specifier)
+               : texts_relate(left, relation, right);
 }
 
 static bool comparison_read(struct reader *reader)
@@ -102,13 +110,16 @@ static bool comparison_read(struct reader *reader)
     struct operand right = operand_read(reader);
     if (!left.value || !right.value)
         return false;
-    if (!text_equal(left.variable, "extra") && !text_equal(right.variable, "extra"))
-        return relation_holds(left.value, relation, right.value);
+    const char *variable = text_or(left.variable, right.variable);
+    if (text_ends(variable, "_version"))
+        return versions_relate(left.value, relation, right.value);
+    if (!text_equal(variable, "extra"))
+        return texts_relate(left.value, relation, right.value);
     if (reader->extras.count < MOST_EXTRAS)
         texts_add_once(&reader->extras,
                        metadata_normal_name(left.variable ? right.value : left.value));
-    return relation_holds(metadata_normal_name(left.value), relation,
-                          metadata_normal_name(right.value));
+    return texts_relate(metadata_normal_name(left.value), relation,
+                        metadata_normal_name(right.value));
 }
 
 static bool alternatives_read(struct reader *reader);

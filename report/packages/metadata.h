@@ -16,12 +16,20 @@ const char *metadata_cuda_in_name(const char *name);
 /* Those of the Requires-Dist lines that name GPU packages. */
 text_list metadata_gpu_requirements(const text_list *lines);
 
+/* A line of PEP 508: `torch[opt] >=2.4 ; extra == "gpu"`, or `name @ https://...`. */
 struct requirement {
-    const char *name;
+    const char *name;       /* in normal form, like the extras */
     const char *specifiers; /* "==12.4.127", or "" */
-    const char *extra;      /* the extra that asks for it, or NULL */
+    text_list extras;       /* those that it asks of that package */
+    const char *url;        /* or NULL */
+    const char *marker;     /* for marker.h, or NULL */
 };
+
+/* It refuses nothing, since installers have accepted much that PEP 508 does not. */
 struct requirement metadata_requirement(const char *line);
+
+/* The same line with no address in it. */
+const char *metadata_without_url(const char *line);
 
 /* The quoted version that Python source gives to `key`, as a variable or in a dictionary. */
 const char *metadata_build_value(const char *source, const char *key);

@@ -5,6 +5,7 @@
 
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/base/version.h"
 
 static const char *const winner_names[] = {"unknown", "this", "rival", NULL};
 static const char *const route_names[] = {"index",  "archive",  "repository",
@@ -61,6 +62,12 @@ const struct dependency *package_requirement(const struct package *package, cons
         if (text_equal(dependency->name, name))
             return dependency;
     return NULL;
+}
+
+bool package_meets(const struct package *package, const char *specifiers)
+{
+    return version_satisfies(package->version, specifiers) ||
+           (package->conda_name && version_within(package->version, specifiers));
 }
 
 const char *package_local_version(const struct package *package)

@@ -83,6 +83,10 @@ bool package_has_file(const struct package *package, const char *path);
 /* Its requirement of that package, or NULL. */
 const struct dependency *package_requirement(const struct package *package, const char *name);
 
+/* Whether it meets a requirement's specifiers. For a package of conda's the numbers are enough: its
+ * build may call itself 2.5.1.post108 or 2.5.1a0 where conda's requirements say 2.5.1. */
+bool package_meets(const struct package *package, const char *specifiers);
+
 /* "cu128" of "2.8.0+cu128", or NULL. */
 const char *package_local_version(const struct package *package);
 

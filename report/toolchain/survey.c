@@ -50,7 +50,7 @@ static builder_list builders_installed(const struct facts *facts)
     const struct builder_package *builder;
     for (size_t i = 0; (builder = builder_at(i)); i++) {
         const char *version = builder->package ? installed_version(facts, builder->package) : "";
-        if (version && (!builder->versions || version_satisfies(version, builder->versions)) &&
+        if (version && (!builder->versions || version_within(version, builder->versions)) &&
             !(builder->prebuilt && installed_version(facts, builder->prebuilt)) &&
             texts_add_once(&titles, builder->title))
             *LIST_ADD(installed) = builder;

@@ -67,12 +67,12 @@ static void compares_versions_as_pip_does(void **state)
     (void)state;
     assert_true(version_compare("12.10", "12.9") > 0);
     assert_true(version_compare("12", "12.0.0") == 0);
-    assert_true(version_satisfies("12.4.127", "==12.4.*"));
-    assert_true(version_satisfies("9.3", "<10.0, >=9.1"));
-    assert_true(version_satisfies("13.5", "~=13.0"));
-    assert_false(version_satisfies("14.0", "~=13.0"));
-    assert_false(version_satisfies("12.4", "!=12.4"));
-    assert_false(version_satisfies("12.4", ">12.4"));
+    assert_true(version_within("12.4.127", "==12.4.*"));
+    assert_true(version_within("9.3", "<10.0, >=9.1"));
+    assert_true(version_within("13.5", "~=13.0"));
+    assert_false(version_within("14.0", "~=13.0"));
+    assert_false(version_within("12.4", "!=12.4"));
+    assert_false(version_within("12.4", ">12.4"));
 }
 
 int main(void)
