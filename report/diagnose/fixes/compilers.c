@@ -1,5 +1,6 @@
 #include "report/diagnose/fixes/compilers.h"
 
+#include "report/base/pep440.h"
 #include "report/base/version.h"
 #include "report/diagnose/fixes/caches.h"
 #include "report/diagnose/fixes/change.h"
@@ -19,7 +20,7 @@ static void prebuilt_advise(struct finding *finding, const struct examination *e
         if (version_part(*each, 0) == version_part(cuda, 0) &&
             (!chosen || version_compare(*each, cuda) <= 0))
             chosen = *each;
-    if (!own || !chosen || (wheel && version_compare(wheel->version, own->version) == 0))
+    if (!own || !chosen || (wheel && pep440_same_release(wheel->version, own->version)))
         return;
     if (wheel)
         finding_say(finding, "", "%s %s is ignored beside %s %s.", wheel->name, wheel->version,
@@ -27,7 +28,7 @@ static void prebuilt_advise(struct finding *finding, const struct examination *e
     struct change change = {
         own->site, .index = text_format("%s/cu%s", prebuilt->index, text_replace(chosen, ".", ""))};
     texts_add(&change.install,
-              text_format("%s==%s", prebuilt->wheel, text_between(own->version, "", "+")));
+              text_format("%s==%s", prebuilt->wheel, pep440_public(own->version)));
     change_advise(finding, exam,
                   text_format("Install the prebuilt kernels of %s, which take over 1 GB",
                               compiler_title(compiler->name)),

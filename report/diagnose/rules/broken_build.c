@@ -147,7 +147,7 @@ static void check_binaries(const struct examination *exam, finding_list *finding
         bool served = false;
         EACH (cuda, *cudas)
             served |= exam->driver.started && !exam->predicted
-                          ? version_satisfies(host->cuda, text_format("==%s.*", *cuda))
+                          ? version_within(host->cuda, text_format("==%s.*", *cuda))
                           : version_part(*cuda, 0) == version_part(host->cuda, 0);
         if (served)
             continue;

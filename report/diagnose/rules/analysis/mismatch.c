@@ -47,7 +47,7 @@ static const char *number_after(const char *label, const char *word)
 static struct mismatch release_mismatch(const struct package *package, const struct package *host)
 {
     const struct dependency *need = package_requirement(package, host->name);
-    if (need && !need->extra && !version_satisfies(host->version, need->specifiers)) {
+    if (need && !need->extra && !package_meets(host, need->specifiers)) {
         const char *pin = need->specifiers;
         bool exact = text_starts(pin, "==") && !strchr(pin, ',');
         return (struct mismatch){MISMATCH_RELEASE, package, host,
@@ -56,7 +56,7 @@ static struct mismatch release_mismatch(const struct package *package, const str
     }
     const char *label = text_or(number_after(package_local_version(package), host->name),
                                 number_after(text_between(package->source, "+", "-"), host->name));
-    if (text_has(label, ".") && !version_satisfies(host->version, text_format("==%s.*", label)))
+    if (text_has(label, ".") && !version_within(host->version, text_format("==%s.*", label)))
         return (struct mismatch){MISMATCH_RELEASE, package, host, .wanted = label};
     return (struct mismatch){0};
 }

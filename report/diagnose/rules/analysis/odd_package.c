@@ -1,6 +1,5 @@
 #include "report/diagnose/rules/analysis/odd_package.h"
 
-#include "report/base/version.h"
 #include "report/diagnose/rules/analysis/build_choice.h"
 #include "report/knowledge/frameworks.h"
 
@@ -10,7 +9,7 @@ text_list pinners_of(const struct package *host, const char *pin)
     EACH (requirer, host->required_by)
         if (!requirer->extra && text_starts(requirer->specifiers, "==") &&
             (pin ? text_equal(requirer->specifiers, pin)
-                 : version_satisfies(host->version, requirer->specifiers)))
+                 : package_meets(host, requirer->specifiers)))
             texts_add(&names, requirer->name);
     return names;
 }
@@ -40,7 +39,7 @@ text_list odd_package_dissenters(struct mismatch *mismatch)
     struct mismatch shared = *mismatch;
     EACH (requirer, host->required_by)
         if (!shared.pin && !requirer->extra && text_starts(requirer->specifiers, "==") &&
-            !version_satisfies(host->version, requirer->specifiers))
+            !package_meets(host, requirer->specifiers))
             shared.pin = requirer->specifiers;
     text_list names = host_is_odd(&shared) ? pinners_of(host, shared.pin) : (text_list){0};
     if (names.count < 2)
