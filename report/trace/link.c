@@ -3,6 +3,7 @@
 #include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/trace/statements.h"
 
 enum { PLAIN_GENERATIONS = 4, MOST_GENERATIONS = 64 };
 
@@ -117,6 +118,7 @@ void trace_link(struct trace *trace)
             trace->processes.items[kept++] = *each;
     }
     trace->processes.count = kept;
+    trace_read_statements(trace);
 }
 
 static void start_failure_add(struct process *process, const char *name, const char *requester)

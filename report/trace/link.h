@@ -5,7 +5,7 @@
 #include "report/trace/trace.h"
 
 /* Orders the processes, finds their parents, merges each launch with the process that it started,
- * and marks the loads that were redirected. */
+ * marks the loads that were redirected, and reads what each process said. */
 void trace_link(struct trace *trace);
 
 /* Gives a job that died on a start-up dependency a failed load for it. Needs the facts. */

@@ -26,18 +26,36 @@ struct statement {
     const char *message; /* without any launcher's prefix; it may have several lines */
     frame_list frames;
     int signal;
+    /* A shell or a launcher tells of the signal, so it was another process that died. */
+    bool of_another;
+    int other_pid, other_rank; /* of that one, or -1 */
 
     const struct statement *inner; /* the exception that came before it in a chain, or NULL */
     bool raised_from;              /* `inner` is its declared cause, and not only its context */
 
     const struct message *known; /* the most telling row that `message` matches, or NULL */
+    const char *known_text;      /* the line of `message` that matches it */
     /* The text itself shows that the program went on: it is a warning, or an exception that Python
      * ignored or that ended only a thread. */
     bool passing;
+    /* A program does not outlive such words: they are those of a signal, of C++'s terminate(), of a
+     * failed assertion or of the loader. Python's tracebacks do not show this. */
+    bool last;
+    bool logged;   /* a logger wrote it, so an exception was caught, if only to be raised again */
+    bool unmarked; /* nothing in it reads as a failure: see `struct said` */
 
     int64_t time; /* as the reader was told it */
     int64_t line; /* of the text, from 1: where `message` starts */
 };
 typedef LIST(const struct statement *) statement_list;
+
+void statements_sort(statement_list *statements); /* by time, and then by line */
+
+/* The bytes that it holds, with its chain. */
+size_t statement_size(const struct statement *statement);
+
+/* Frees it with its chain, for a reader of long logs, which cannot keep them all. */
+void statement_free(const struct statement *statement);
+void code_frame_free(const struct code_frame *frame);
 
 #endif
