@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/gather/caches.h"
 #include "report/gather/cohort.h"
+#include "report/gather/conflicts.h"
 #include "report/gather/gpu_code.h"
 #include "report/jit/gpu_state.h"
 #include "report/machine/loads/missing_symbol.h"
@@ -31,6 +33,8 @@ struct gathering {
     const struct trace *trace;
     LIST(const struct process *) processes; /* one of each cohort */
     const struct process *launch, *launched;
+    const struct process *own_launch; /* `launch`, if this very command has just run it */
+    struct swallowed swallowed;
 };
 
 static struct retrace retrace_key(const struct process *process, const struct load *load)
@@ -155,6 +159,8 @@ static void inventory_follow(struct facts *facts, void *data)
     }
     caches_gather(facts, gathering->trace, gathering->processes.items[0]->host);
     builds_survey(facts, gathering->trace, gathering->processes.items[0]);
+    conflicts_gather(facts, gathering->trace, gathering->processes.items[0]->host,
+                     gathering->own_launch, &gathering->swallowed);
     missing_symbol_find_definers(&facts->program.start, facts);
     EACH (retrace, facts->retraces)
         missing_symbol_find_definers(retrace, facts);
@@ -237,6 +243,11 @@ void trace_gather_beside(struct trace *trace, const text_list *search, const str
     EACH (each, trace->processes)
         if (gathering.launch && (*each)->traced && (*each)->pid == gathering.launch->pid)
             gathering.launched = *each;
+
+    if (gathering.launch && gathering.launch->ppid == getpid())
+        gathering.own_launch = gathering.launch;
+    if (gathering.own_launch && gathering.processes.count && ending_failed(trace_ending(trace)))
+        gathering.swallowed = lazy_import_repeat(trace, machine.nodename);
 
     if (gathering.launch && gathering.processes.count)
         jobs_add(&survey.jobs, gathering.launch);

@@ -77,6 +77,7 @@ const struct schema facts_schema = SCHEMA(
     FIELD(program, FIELD_RECORD, &program_schema),
     FIELD(checks, FIELD_LIST, &package_check_schema),
     FIELD(builds, FIELD_LIST, &build_schema),
+    FIELD(conflicts, FIELD_RECORD, &conflict_facts_schema),
     FIELD(jit, FIELD_RECORD, &jit_facts_schema));
 #undef RECORD
 /* clang-format on */

@@ -11,6 +11,7 @@
 #include "report/machine/build_facts.h"
 #include "report/machine/jit_facts.h"
 #include "report/machine/package_check.h"
+#include "report/packages/conflicts/conflict.h"
 #include "report/packages/copy.h"
 #include "report/packages/package.h"
 #include "tracer/loader/search.h"
@@ -98,6 +99,7 @@ struct facts {
     struct program program;
     struct jit_facts jit;
     build_list builds;
+    struct conflict_facts conflicts;
     package_check_list checks; /* only in a predicted trace */
 
     /* Not saved: it is there for the steps of a survey, and NULL afterwards. */

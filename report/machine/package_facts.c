@@ -131,6 +131,13 @@ void package_facts_add(struct facts *facts, const text_list *files)
     EACH (retrace, facts->retraces)
         retrace_files_add(&chooser, retrace);
 
+    EACH (conflict, facts->conflicts.conflicts) {
+        if (conflict->user.installed)
+            choose(&chooser, conflict->user.installed);
+        if (conflict->provider.installed)
+            choose(&chooser, conflict->provider.installed);
+    }
+
     size_t flawed = 0;
     EACH (each, facts->index->packages)
         if (saved_find(facts, &(*each)->package) ||

@@ -47,6 +47,8 @@ static void modules_add(struct package_index *index, struct installed *installed
     list_add(&index->by_name, installed->package.name, installed);
     EACH (folder, installed->folders)
         list_add(&index->folders, *folder, installed);
+    EACH (file, installed->modules)
+        list_add(&index->folders, *file, installed);
     EACH (folder, installed->projects)
         if (!texts_have(&installed->folders, *folder))
             list_add(&index->folders, *folder, installed);
@@ -61,6 +63,7 @@ static bool conda_merge(struct installed *conda, const struct installed *python)
     conda->metadata = python->metadata;
     conda->gpu_requirements = python->gpu_requirements;
     conda->folders = python->folders;
+    conda->modules = python->modules;
     conda->package.name = python->package.name;
     conda->package.site = python->package.site;
     /* A build often reports a version from its source tree, such as 0.0.0 or 2.5.1.post108. */
@@ -221,6 +224,29 @@ static struct installed *owner_by_folder(const struct package_index *index, cons
     return NULL;
 }
 
+struct installed *index_lister(const struct package_index *index, const char *site,
+                               const char *start, const char **file)
+{
+    const installed_list *sharers =
+        map_get(&index->folders, path_join(site, text_slice(start, strcspn(start, "/,"))));
+    for (size_t i = 0; sharers && i < sharers->count; i++)
+        if (!sharers->items[i]->stale && (*file = installed_lists(sharers->items[i], start)))
+            return sharers->items[i];
+    return NULL;
+}
+
+/* Source files are too many to keep, so a list is read only for a folder that several share. */
+static struct installed *owner_of_unclaimed(const struct package_index *index, const char *path)
+{
+    const installed_list *of_module =
+        text_ends(path, ".py") ? map_get(&index->folders, path) : NULL;
+    struct installed *owner = of_module ? of_module->items[0] : owner_by_folder(index, path);
+    const char *site = python_site_of(path), *file;
+    return owner || !site || !text_ends(path, ".py")
+               ? owner
+               : index_lister(index, site, text_format("%s,", path_below(path, site)), &file);
+}
+
 static struct installed *owner_at(struct package_index *index, const char *path)
 {
     surroundings_read(index, path);
@@ -228,7 +254,7 @@ static struct installed *owner_at(struct package_index *index, const char *path)
     const struct claim *winner = claims.count > 1 ? claims_winner(&claims) : NULL;
     return winner         ? winner->owner
            : claims.count ? claims.items[0].owner
-                          : owner_by_folder(index, path);
+                          : owner_of_unclaimed(index, path);
 }
 
 /* A link counts by its target. But where uv installs by links, they lead into its cache. */
@@ -302,4 +328,17 @@ bool index_is_visible(const struct package_index *index, const struct installed 
 {
     return !installed->metadata ||
            find_for_site(index, installed->package.site, installed->package.name) == installed;
+}
+
+const struct installed *index_twin(const struct package_index *index,
+                                   const struct installed *installed)
+{
+    const struct package *own = &installed->package;
+    EACH (each, index->packages) {
+        const struct package *other = &(*each)->package;
+        if (*each != installed && (*each)->metadata && text_equal(other->name, own->name) &&
+            text_equal(other->site, own->site) && !text_equal(other->version, own->version))
+            return *each;
+    }
+    return NULL;
 }

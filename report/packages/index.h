@@ -31,6 +31,14 @@ void index_add_search_order(struct package_index *index, const text_list *sites)
 /* The package that a file belongs to, or NULL. Reads the site or prefix around it if need be. */
 struct installed *index_owner(struct package_index *index, const char *path);
 
+/* The package in that site whose list of files has a line that starts so, and the file; or NULL. */
+struct installed *index_lister(const struct package_index *index, const char *site,
+                               const char *start, const char **file);
+
+/* Another release of the package that was installed into the same folder, or NULL. */
+const struct installed *index_twin(const struct package_index *index,
+                                   const struct installed *installed);
+
 /* The packages that list this compiled file. */
 claim_list index_claims(const struct package_index *index, const char *path);
 

@@ -106,8 +106,12 @@ static void modules_add(struct installed *installed, const char *base)
     if (!names.count)
         texts_add(&names, text_replace(installed->package.name, "-", "_"));
     EACH (name, names)
-        if (!strpbrk(*name, "./"))
+        if (!strpbrk(*name, "./")) {
             folder_add(&installed->folders, path_join(base, *name));
+            const char *file = text_format("%s/%s.py", base, *name);
+            if (installed->modules.count < MOST_FOLDERS && disk_has(file))
+                texts_add(&installed->modules, file);
+        }
 }
 
 /* A .pth file names the folder above the modules, and a finder the modules themselves. */
@@ -147,6 +151,8 @@ static void record_read(struct installed *installed)
         if (**top && !strchr(*top, '.') && !text_equal(*top, "__pycache__") &&
             installed->folders.count < MOST_FOLDERS)
             texts_add_once(&installed->folders, path_join(site, *top));
+        else if (text_ends(*top, ".py") && installed->modules.count < MOST_FOLDERS)
+            texts_add(&installed->modules, path_join(site, *top));
     if (!installed->listed)
         modules_add(installed, site);
     for (size_t i = 0; i < listing.pointers.count && i < MOST_FOLDERS; i++)
@@ -285,6 +291,21 @@ int64_t installed_size(const struct installed *installed, const struct listed_fi
     int64_t size = text ? conda_record_size(text, path_below(file->path, prefix)) : 0;
     memory_free(text);
     return size;
+}
+
+const char *installed_lists(const struct installed *installed, const char *start)
+{
+    char *text =
+        text_read(&(struct package){0}, path_join(installed->metadata, "RECORD"), LARGEST_LISTING);
+    const char *line =
+        !text || text_starts(text, start) ? text : strstr(text, text_format("\n%s", start));
+    const char *file = NULL;
+    if (line) {
+        line += *line == '\n';
+        file = path_join(installed->package.site, text_slice(line, strcspn(line, ",\n")));
+    }
+    memory_free(text);
+    return file;
 }
 
 struct package installed_package(const struct installed *installed)

@@ -11,6 +11,7 @@ struct installed {
     need_list needs;            /* if conda installed it, conda's, by conda's names */
     text_list gpu_requirements; /* see `requirements` in struct package */
     text_list folders;          /* those from which it is imported */
+    text_list modules;          /* its source files that lie in none of those */
     text_list projects;         /* an editable install's source trees, which hold more than that */
 
     listed_file_list compiled; /* by their full paths; ask installed_compiled() */
@@ -31,6 +32,9 @@ const listed_file_list *installed_compiled(struct installed *installed);
 
 /* The size with which it installed one of them, or 0. */
 int64_t installed_size(const struct installed *installed, const struct listed_file *file);
+
+/* The full path of the first file in its RECORD whose line starts so, or NULL. */
+const char *installed_lists(const struct installed *installed, const char *start);
 
 /* Its package, with the details that are not worth reading for every one. */
 struct package installed_package(const struct installed *installed);

@@ -1,0 +1,129 @@
+#include "report/packages/conflicts/find.h"
+
+#include "report/base/disk.h"
+#include "report/base/path.h"
+#include "report/base/text.h"
+#include "report/base/version.h"
+#include "report/packages/conflicts/kinds.h"
+
+enum { LONGEST_CHAIN = 20 };
+
+static conflict_search *const by_complaint[COMPLAINT_COUNT] = {
+    [COMPLAINT_NONE] = conflict_of_name,
+    [COMPLAINT_NO_MODULE] = conflict_of_module,
+    [COMPLAINT_NO_IMPORT] = conflict_of_name,
+    [COMPLAINT_NO_NAME] = conflict_of_name,
+    [COMPLAINT_NO_ATTRIBUTE] = conflict_of_attribute,
+    [COMPLAINT_KEYWORD] = conflict_of_call,
+    [COMPLAINT_ARGUMENTS] = conflict_of_call,
+    [COMPLAINT_ABSTRACT] = conflict_of_abstract,
+    [COMPLAINT_OPERATOR] = conflict_of_build,
+    [COMPLAINT_GENERATED] = conflict_of_build,
+    [COMPLAINT_BINARY] = conflict_of_build,
+};
+
+/* The project that the job runs in is the user's own, though it is installed. */
+static bool is_users_own(const struct inquiry *inquiry, const struct party *party)
+{
+    if (party->installed && party->installed->package.route == ROUTE_EDITABLE)
+        EACH (project, party->installed->projects)
+            if (inquiry->first_folders.count &&
+                path_within(inquiry->first_folders.items[0], *project))
+                return true;
+    return party->kind == PARTY_USER;
+}
+
+/* The user's code is taken to be wrong, unless it ran before the other package changed, or says
+ * that it needs another release. */
+static bool is_between_two(const struct inquiry *inquiry, const struct conflict *conflict)
+{
+    const struct party *user = &conflict->user, *provider = &conflict->provider;
+    if (!user->kind || user->kind == PARTY_PYTHON || !provider->kind ||
+        provider->kind == PARTY_USER || parties_equal(user, provider))
+        return false;
+    if (!is_users_own(inquiry, user) && !is_users_own(inquiry, provider))
+        return true;
+    const struct package_change *change =
+        inquiry->known ? package_change_of(inquiry->known, provider->name) : NULL;
+    return (change && change->before) ||
+           (inquiry->known && pin_unmet(inquiry->known, user->name, provider->name));
+}
+
+/* A package that stumbles over its own names, or lacks what its other release has, may be a mix. */
+static struct conflict mixture_find(const struct traceback *traceback, const struct conflict *found)
+{
+    const struct party *party = found->kind ? &found->provider : &traceback_last(traceback)->party;
+    const struct installed *twin =
+        party->installed ? index_twin(traceback->inquiry->index, party->installed) : NULL;
+    bool at_fault = found->kind
+                        ? found->user.kind != PARTY_USER || traceback_is_in_import(traceback)
+                        : traceback_is_in_import(traceback);
+    if (!twin || !at_fault)
+        return (struct conflict){0};
+    return conflict_at(CONFLICT_TWO_RELEASES, traceback_asker(traceback), *party,
+                       twin->package.version);
+}
+
+static struct conflict own_conflict(const struct traceback *traceback)
+{
+    const struct inquiry *inquiry = traceback->inquiry;
+    struct conflict conflict = conflict_of_shadow(traceback);
+    if (!conflict.kind)
+        conflict = by_complaint[traceback->complaint.kind](traceback);
+    if (conflict.kind >= CONFLICT_ABSENT)
+        return conflict;
+    if (!conflict.kind)
+        conflict = conflict_of_refusal(traceback);
+    if (!conflict.kind)
+        conflict = conflict_of_crossing(traceback);
+    struct conflict mixture = mixture_find(traceback, &conflict);
+    if (mixture.kind)
+        return mixture;
+    return conflict.kind == CONFLICT_ABSENT || is_between_two(inquiry, &conflict)
+               ? conflict
+               : (struct conflict){0};
+}
+
+/* An exception that was raised on purpose while another was handled only rewords that one. A failed
+ * import there is the second choice, so the first counts only if the second shows nothing. */
+static struct conflict chain_search(const struct inquiry *inquiry,
+                                    const struct statement *statement,
+                                    const struct traceback *outer, int length)
+{
+    struct traceback traceback;
+    if (length == LONGEST_CHAIN || !traceback_read(&traceback, inquiry, statement, outer))
+        return (struct conflict){0};
+    bool rewords = statement->raised_from ||
+                   text_starts(frame_statement(&traceback, traceback_last(&traceback)), "raise");
+    struct conflict inner = {0};
+    if (statement->inner &&
+        (rewords || traceback_is_of_type(&traceback, "ImportError ModuleNotFoundError")))
+        inner = chain_search(inquiry, statement->inner, &traceback, length + 1);
+    if (rewords && inner.kind && inner.kind != CONFLICT_OTHER)
+        return inner;
+    struct conflict own = own_conflict(&traceback);
+    return own.kind && !(inner.kind && own.kind == CONFLICT_OTHER) ? own : inner;
+}
+
+static void age_read(struct party *party)
+{
+    const char *text =
+        party->installed ? disk_read(path_join(party->installed->metadata, "METADATA")) : NULL;
+    text_list formats = manifest_field(text_or(text, ""), "Metadata-Version");
+    text_list pythons = manifest_field(text_or(text, ""), "Requires-Python");
+    const char *oldest =
+        pythons.count ? text_between(text_replace(pythons.items[0], " ", ""), ">=3.", ",") : NULL;
+    party->metadata_format = formats.count ? formats.items[0] : NULL;
+    party->oldest_python = oldest ? version_part(oldest, 0) : 0;
+}
+
+struct conflict conflict_find(const struct inquiry *inquiry, const struct statement *statement)
+{
+    struct conflict conflict = {0};
+    if (statement->kind == STATEMENT_EXCEPTION)
+        conflict = chain_search(inquiry, statement, NULL, 0);
+    age_read(&conflict.user);
+    age_read(&conflict.provider);
+    conflict_bind(&conflict, statement);
+    return conflict;
+}

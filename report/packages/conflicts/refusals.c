@@ -1,0 +1,106 @@
+/* A package that checks another's version, or its presence, and stops in words of its own. */
+#include <ctype.h>
+#include <string.h>
+
+#include "report/base/text.h"
+#include "report/base/version.h"
+#include "report/knowledge/frameworks.h"
+#include "report/packages/conflicts/kinds.h"
+#include "report/packages/conflicts/suppliers.h"
+#include "report/packages/metadata.h"
+
+enum { LONGEST_MESSAGE = 1000 };
+
+static const char name_letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_-";
+
+static bool has_any(const char *message, const char *words)
+{
+    text_list parts = texts_split(words, ",");
+    EACH (part, parts)
+        if (text_has(message, *part))
+            return true;
+    return false;
+}
+
+/* With no list of packages, a word is a package's name if an operator follows it at once. */
+static struct party party_of_word(const struct inquiry *inquiry, const char *word,
+                                  const char *after)
+{
+    const char *name = metadata_normal_name(word);
+    for (size_t i = 0; framework_at(i); i++)
+        if (strcasecmp(framework_at(i)->title, word) == 0 && !inquiry_package(inquiry, name))
+            name = texts_split(framework_at(i)->packages, " ").items[0];
+    struct installed *installed = inquiry_package(inquiry, name);
+    if (installed)
+        return party_of_installed(installed);
+    bool named = !inquiry->index && isalpha((unsigned char)*word) && strspn(after, "<>=~");
+    return named ? (struct party){PARTY_PACKAGE, .name = name} : (struct party){0};
+}
+
+static bool names_release(const char *message, const char *version)
+{
+    const char *release = version_cut(version, 2), *at = strstr(message, release);
+    return at && strchr(release, '.') && !isdigit((unsigned char)at[strlen(release)]) &&
+           (at == message || !strchr("0123456789.", at[-1]));
+}
+
+/* A demand that the installed release fails is surer than the mere mention of that release. */
+static struct conflict demand_find(const struct traceback *traceback,
+                                   const struct owned_frame *raiser, const char *message)
+{
+    struct conflict mention = {0};
+    for (const char *at = message; *(at += strcspn(at, name_letters));) {
+        const char *word = text_slice(at, strspn(at, name_letters));
+        at += strlen(word);
+        struct party named = party_of_word(traceback->inquiry, word, at);
+        if (!named.kind || parties_equal(&named, &raiser->party))
+            continue;
+        struct conflict conflict = conflict_at(CONFLICT_REFUSED, raiser, named, NULL);
+        conflict.wanted = complaint_specifiers(at);
+        if (conflict.wanted &&
+            (!named.version || !version_satisfies(named.version, conflict.wanted)))
+            return conflict;
+        conflict.wanted = NULL;
+        if (!mention.kind && named.version &&
+            (names_release(message, named.version) ||
+             (traceback->inquiry->known &&
+              pin_unmet(traceback->inquiry->known, raiser->party.name, named.name))))
+            mention = conflict;
+    }
+    return mention;
+}
+
+static struct conflict absence_find(const struct traceback *traceback,
+                                    const struct owned_frame *raiser, const char *message)
+{
+    for (const char *at = message; *(at += strcspn(at, name_letters));) {
+        const char *word = text_slice(at, strspn(at, name_letters));
+        at += strlen(word);
+        const char *name = metadata_normal_name(word);
+        struct conflict conflict = conflict_at(CONFLICT_ABSENT, raiser, (struct party){0}, word);
+        EACH (need, raiser->party.installed->needs)
+            if (text_equal(need->name, name) &&
+                suppliers_find_declared(traceback->inquiry, &conflict, true))
+                return conflict;
+    }
+    return (struct conflict){0};
+}
+
+struct conflict conflict_of_refusal(const struct traceback *traceback)
+{
+    const struct owned_frame *raiser = traceback_last_outside(traceback, &(struct party){0});
+    const char *whole = text_or(traceback->statement->message, "");
+    char *message = text_slice(whole, strnlen(whole, LONGEST_MESSAGE));
+    for (char *at = message; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    if (!raiser || raiser->party.kind != PARTY_PACKAGE)
+        return (struct conflict){0};
+    struct conflict conflict = {0};
+    if (has_any(message, "requir,version,compatible,upgrade,needs"))
+        conflict = demand_find(traceback, raiser, message);
+    if (!conflict.kind && raiser->party.installed &&
+        (has_any(message, "not installed,pip install,no package metadata") ||
+         traceback_is_of_type(traceback, "ImportError ModuleNotFoundError")))
+        conflict = absence_find(traceback, raiser, message);
+    return conflict;
+}
