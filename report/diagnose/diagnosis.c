@@ -80,18 +80,31 @@ static void caveats_list(struct diagnosis *diagnosis)
                               texts_join(&unknown, ", ")));
 }
 
+/* Of processes that did the same, one may have been a mere probe and another what ended the job. */
+static void speaker_choose(struct cohort *cohort, const struct job_outcome *outcome)
+{
+    EACH (member, cohort->members)
+        if (outcome->root && (*member == outcome->root->process ||
+                              (courses_get(&outcome->courses, *member)->involved &&
+                               !courses_get(&outcome->courses, cohort->first)->involved)))
+            cohort->first = *member;
+}
+
 struct diagnosis *diagnose(const struct trace *trace)
 {
     struct diagnosis *diagnosis = NEW(struct diagnosis);
     *diagnosis = (struct diagnosis){.trace = trace, .cohorts = cohorts_find(trace)};
+    diagnosis->outcome = outcome_find(trace);
+    EACH (cohort, diagnosis->cohorts)
+        speaker_choose(cohort, diagnosis->outcome);
     diagnosis->jit = jit_time_measure(trace);
     diagnosis->profile = profile_make(trace, diagnosis->jit);
     diagnosis->cache = cache_outlook_measure(diagnosis->jit);
-    diagnosis->caches = cache_verdicts_make(trace, diagnosis->jit);
+    diagnosis->caches = cache_verdicts_make(trace, diagnosis->outcome, diagnosis->jit);
     lock_wait_list waits = lock_waits_find(trace);
     diagnosis->ranks = rank_summary_start(trace);
     EACH (cohort, diagnosis->cohorts)
-        *LIST_ADD(diagnosis->exams) = examination_start(trace, cohort);
+        *LIST_ADD(diagnosis->exams) = examination_start(trace, diagnosis->outcome, cohort);
     EACH (exam, diagnosis->exams) {
         exam->cohorts = &diagnosis->cohorts;
         exam->jit = diagnosis->jit;

@@ -8,6 +8,7 @@
 
 struct diagnosis {
     const struct trace *trace;
+    const struct job_outcome *outcome;
     cohort_list cohorts;
     examination_list exams; /* one for each cohort */
     struct rank_summary ranks;

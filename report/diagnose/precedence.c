@@ -34,6 +34,8 @@ static void finding_accept(struct examination *exam, const struct rule *rule, si
 
     EACH (problem, finding->explains.problems)
         *LIST_ADD(exam->explained.problems) = *problem;
+    EACH (symptom, finding->explains.symptoms)
+        *LIST_ADD(exam->explained.symptoms) = *symptom;
     EACH (held, finding->explains.libraries)
         *LIST_ADD(exam->explained.libraries) = *held;
     exam->explained.gpu |= finding->explains.gpu;
@@ -44,7 +46,7 @@ static void finding_accept(struct examination *exam, const struct rule *rule, si
 static bool libraries_are_moot(const struct examination *exam)
 {
     if (!exam_has_no_gpu(exam) || !exam->explained.gpu || exam->driver.held ||
-        !exam->ending.known || ending_failed(&exam->ending) || exam->predicted)
+        !exam->ending.known || exam->fate.gpu_in_doubt || exam->predicted)
         return false;
     EACH (finding, exam->findings)
         if ((*finding)->rule->layer == LAYER_DRIVER && (*finding)->severity == SEVERITY_ERROR)
@@ -57,7 +59,15 @@ static bool absent_gpu_is_expected(const struct examination *exam)
 {
     if (exam->predicted)
         return exam->trace->other_gpu || !system_shows_gpu(&exam->facts->system);
-    return exam->process->facts && exam->fate.job_succeeded && !exam_shows_gpu(exam);
+    if (!exam->process->facts || exam_shows_gpu(exam))
+        return false;
+    if (!exam->process->heard || !exam->outcome->root)
+        return exam->fate.job_succeeded;
+    EACH (finding, exam->findings)
+        if ((*finding)->cost.fatal && !(*finding)->cost.guessed &&
+            !finding_is_want_of_gpu(exam, *finding))
+            return true;
+    return !exam->fate.gpu_in_doubt;
 }
 
 static bool is_about_gpu_libraries(const struct finding *finding)
@@ -73,6 +83,8 @@ static void severities_settle(const struct examination *exam)
     bool moot = libraries_are_moot(exam), expected = absent_gpu_is_expected(exam);
     EACH (each, exam->findings) {
         const struct rule *rule = (*each)->rule;
+        if ((*each)->cost.fatal && !(*each)->cost.guessed)
+            continue;
         if ((moot && is_about_gpu_libraries(*each)) ||
             (expected && rule->consequence == CONSEQUENCE_NO_GPU))
             (*each)->severity = SEVERITY_NOTE;

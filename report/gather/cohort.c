@@ -1,5 +1,6 @@
 #include "report/gather/cohort.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "report/base/map.h"
@@ -32,9 +33,20 @@ static uint64_t facts_hash(const struct facts *facts)
     return hash;
 }
 
+/* Ranks put their own numbers into one message. */
+static uint64_t words_hash(uint64_t hash, const struct process *process)
+{
+    EACH (each, process->statements)
+        for (const char *at = text_or((*each)->message, ""); *at; at++)
+            hash = isdigit((unsigned char)*at) ? hash : mix(hash, (unsigned char)*at);
+    return process->crash ? mix(mix(hash, (uint64_t)process->crash->signal),
+                                (uintptr_t)process->crash->library)
+                          : hash;
+}
+
 static uint64_t history_hash(const struct process *process)
 {
-    uint64_t hash = mix(facts_hash(process->facts), (uintptr_t)process->exe);
+    uint64_t hash = words_hash(mix(facts_hash(process->facts), (uintptr_t)process->exe), process);
     for (const struct process *image = process; image; image = image->parent) {
         EACH (load, image->loads) {
             hash = mix(mix(hash, (uintptr_t)load->requested), (uintptr_t)load->requester);

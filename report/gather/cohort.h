@@ -11,7 +11,7 @@ struct cohort {
 typedef LIST(struct cohort) cohort_list;
 
 /* Members have the same facts, program, search path, loads, GPUs, driver settings, driver
- * errors and ending, but may be on different hosts. */
+ * errors, last words and ending, but may be on different hosts. */
 cohort_list cohorts_find(const struct trace *trace);
 
 #endif

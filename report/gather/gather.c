@@ -178,6 +178,13 @@ static void jobs_add(job_list *jobs, const struct process *process)
         *LIST_ADD(*jobs) = (struct job){.cwd = latest->cwd, .variables = latest->variables};
 }
 
+static void frames_add(text_list *files, const frame_list *frames)
+{
+    EACH (frame, *frames)
+        if (text_starts(frame->file, "/"))
+            texts_add(files, frame->file);
+}
+
 static void files_add(text_list *files, const struct process *process)
 {
     EACH (load, process->loads) {
@@ -185,6 +192,14 @@ static void files_add(text_list *files, const struct process *process)
         for (size_t i = 0; i < COUNT(named); i++)
             if (text_starts(named[i], "/"))
                 texts_add(files, named[i]);
+    }
+    EACH (each, process->statements)
+        for (const struct statement *statement = *each; statement; statement = statement->inner)
+            frames_add(files, &statement->frames);
+    if (process->crash) {
+        frames_add(files, &process->crash->frames);
+        EACH (library, process->crash->libraries)
+            texts_add(files, *library);
     }
 }
 

@@ -11,6 +11,8 @@ void finding_print(struct terminal *terminal, const struct finding *finding, siz
 void finding_print_headline(struct terminal *terminal, const struct finding *finding);
 void fix_print(struct terminal *terminal, const char *label, const struct fix *fix);
 
+void evidence_print(struct terminal *terminal, const evidence_list *evidence);
+
 /* Rows in aligned columns, each with a bar for its share. */
 void evidence_print_table(struct terminal *terminal, size_t indent, const evidence_list *rows);
 

@@ -29,10 +29,10 @@ void evidence_print_table(struct terminal *terminal, size_t indent, const eviden
     terminal_table(terminal, indent, &drawn);
 }
 
-static void evidence_print(struct terminal *terminal, const struct finding *finding)
+void evidence_print(struct terminal *terminal, const evidence_list *evidence)
 {
-    const struct evidence *items = finding->evidence.items;
-    for (size_t i = 0; i < finding->evidence.count;) {
+    const struct evidence *items = evidence->items;
+    for (size_t i = 0; i < evidence->count;) {
         const char *label = items[i].label;
         label_print(terminal, STYLE_PLAIN, label);
         if (!*label) {
@@ -40,7 +40,7 @@ static void evidence_print(struct terminal *terminal, const struct finding *find
             continue;
         }
         evidence_list rows = {0};
-        for (; i < finding->evidence.count && text_equal(items[i].label, label); i++)
+        for (; i < evidence->count && text_equal(items[i].label, label); i++)
             *LIST_ADD(rows) = items[i];
         evidence_print_table(terminal, TEXT_COLUMN, &rows);
     }
@@ -137,7 +137,7 @@ void finding_print(struct terminal *terminal, const struct finding *finding, siz
         label_print(terminal, STYLE_PLAIN, "where");
         terminal_wrap(terminal, STYLE_PLAIN, TEXT_COLUMN, where);
     }
-    evidence_print(terminal, finding);
+    evidence_print(terminal, &finding->evidence);
     EACH (fix, finding->fixes)
         fix_print(terminal, fix == finding->fixes.items ? "fix" : "or", fix);
 }

@@ -1,5 +1,6 @@
 #include "report/base/units.h"
 #include "report/diagnose/rules/wording/wording.h"
+#include "report/render/failure.h"
 #include "report/render/finding.h"
 #include "report/render/jit.h"
 #include "report/render/loads_json.h"
@@ -73,6 +74,7 @@ void report_print_json(FILE *stream, const struct diagnosis *diagnosis, bool ver
     json_stream_member(&out, "schema", json_integer(SCHEMA_VERSION));
     json_stream_member(&out, "complete", json_boolean(!diagnosis->trace->gaps.count));
     json_stream_member(&out, "caveats", json_texts(&diagnosis->caveats));
+    json_stream_member(&out, "failure", failure_json(diagnosis));
     json_stream_member(&out, "findings", findings_json(&diagnosis->findings));
     json_stream_member(&out, "libraries", requests_json(&diagnosis->requests));
     json_stream_member(&out, "packages", packages_json(&diagnosis->packages));

@@ -3,6 +3,7 @@
 #include "report/base/map.h"
 #include "report/doctor/stack_layers.h"
 #include "report/render/doctor.h"
+#include "report/render/failure.h"
 #include "report/render/finding.h"
 #include "report/render/markdown.h"
 #include "report/render/report.h"
@@ -110,6 +111,7 @@ static void packages_print(FILE *stream, const struct diagnosis *diagnosis)
 static void body_print(FILE *stream, const struct diagnosis *diagnosis,
                        struct markdown_block *verdict, struct markdown_block *whole)
 {
+    failure_print(&verdict->terminal, diagnosis);
     headlines_print(&verdict->terminal, &diagnosis->findings);
     markdown_block_print(stream, verdict, NULL);
     items_print(stream, diagnosis);

@@ -4,6 +4,7 @@
 #include "report/base/quote.h"
 #include "report/base/units.h"
 #include "report/diagnose/rules/wording/wording.h"
+#include "report/render/failure.h"
 #include "report/render/finding.h"
 #include "report/render/jit.h"
 #include "report/render/now.h"
@@ -36,12 +37,14 @@ const char *report_tally(const struct diagnosis *diagnosis)
     for (int severity = SEVERITY_ERROR; severity > SEVERITY_NOTE; severity--)
         if (diagnosis->counts[severity])
             texts_add(&parts, text_count(diagnosis->counts[severity], severity_names[severity]));
+    if (diagnosis->outcome->root && !diagnosis->counts[SEVERITY_ERROR])
+        return text_format("%s%s%s", failure_verdict(diagnosis), parts.count ? "; " : "",
+                           texts_join(&parts, ""));
     if (parts.count)
         return texts_join(&parts, ", ");
     if (trace_leader(diagnosis->trace)->snapshot == SNAPSHOT_NOTHING)
         return "not allowed to read it";
-    return ending_failed(trace_ending(diagnosis->trace)) ? "no library or GPU fault found"
-                                                         : "no problem found";
+    return "no problem found";
 }
 
 const char *report_command(const struct trace *trace)
@@ -136,8 +139,13 @@ void report_print_text(FILE *stream, const struct diagnosis *diagnosis, bool ver
 {
     struct terminal terminal = terminal_open(stream);
     bool alarm = diagnosis->counts[SEVERITY_ERROR] || diagnosis->counts[SEVERITY_WARNING];
-    bool table_first = !alarm || diagnosis->requests.count <= MOST_ROWS_BEFORE_FINDINGS;
+    bool failed = diagnosis->outcome->root;
+    bool table_first =
+        !failed && (!alarm || diagnosis->requests.count <= MOST_ROWS_BEFORE_FINDINGS);
     heading_print(&terminal, diagnosis);
+    if (failed)
+        terminal_end_line(&terminal);
+    failure_print(&terminal, diagnosis);
     now_print(&terminal, diagnosis, verbose);
     if (table_first)
         requests_print(&terminal, &diagnosis->requests);

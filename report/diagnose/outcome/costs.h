@@ -14,15 +14,17 @@ struct cost cost_of_refusal(const struct fate *fate, const struct refusal *refus
 struct cost cost_of_lazy_symbol(const struct fate *fate);
 
 /* Of the failed loads of a package that hid them. `problems` are all of the process's. */
-struct cost cost_of_hidden_loads(const struct fate *fate, const problem_list *problems);
+struct cost cost_of_hidden_loads(const struct fate *fate, const problem_list *problems,
+                                 const struct package *package);
 
 /* Of an instruction that the processor lacks. */
 struct cost cost_of_illegal_instruction(const struct fate *fate);
 
-/* The Python module whose start the process died in, after the loader was done with it; or NULL. */
-const char *outcome_module_died_in(const struct fate *fate);
+/* The library whose code the process died in, after the loader was done with it; or NULL. */
+const char *outcome_died_in(const struct fate *fate);
 
-/* `guessed` without `fatal` says that the job failed soon after, but its asker did go on. */
+/* `asker` is NULL where no program was seen to be started or looked for. `guessed` without `fatal`
+ * says that it may be the reason. */
 struct cost cost_of_build(const struct fate *fate, const struct build *build,
                           const struct process *asker);
 
@@ -35,7 +37,8 @@ struct cache_sighting {
 };
 
 /* Of a cache that cannot be written. `guessed` without `fatal` says that it may be the reason. */
-struct cost cost_of_cache(const struct trace *trace, const struct compiler *compiler,
-                          const struct cache_sighting *sighting, bool compiled);
+struct cost cost_of_cache(const struct trace *trace, const struct job_outcome *outcome,
+                          const struct compiler *compiler, const struct cache_sighting *sighting,
+                          bool compiled);
 
 #endif

@@ -16,10 +16,51 @@ static struct ending ending_of(const struct trace *trace, const struct process *
     return job;
 }
 
-struct fate fate_find(const struct trace *trace, const struct process *process)
+static void words_find(struct fate *fate, const struct course *course)
 {
-    struct fate fate = {trace, process, .ending = ending_of(trace, process)};
+    const struct job_outcome *outcome = fate->outcome;
+    if (course->last->said)
+        *LIST_ADD(fate->words) = course->last;
+    if (outcome->root->process != course->process)
+        return;
+    EACH (symptom, course->symptoms)
+        if ((*symptom)->effect >= EFFECT_LED && (*symptom)->said && *symptom != course->last)
+            *LIST_ADD(fate->words) = *symptom;
+}
+
+struct fate fate_find(const struct trace *trace, const struct job_outcome *outcome,
+                      const struct process *process)
+{
+    struct fate fate = {trace, outcome, process, .ending = ending_of(trace, process)};
     const struct ending *job = trace->launches.count > 1 ? &fate.ending : trace_ending(trace);
-    fate.job_succeeded = job->known && !ending_failed(job);
+    const struct course *course = courses_get(&outcome->courses, process);
+    fate.job_succeeded =
+        job->known && !ending_failed(job) && (trace->launches.count || !outcome->root);
+    if (course->process == process)
+        fate.symptoms = course->symptoms;
+    if (!process->heard) {
+        fate.failed = fate.silent = ending_failed(&fate.ending);
+    } else if (course->involved && course->process == process) {
+        words_find(&fate, course);
+        fate.failed = true;
+        fate.silent = !course->last->said && !course->culprits.count && !outcome->root->said;
+    }
+    fate.gpu_in_doubt = fate.silent || fate_is_about(&fate, SUBJECT_GPU);
     return fate;
+}
+
+bool fate_names(const struct fate *fate, const char *name)
+{
+    EACH (symptom, fate->words)
+        if (symptom_names(*symptom, name))
+            return true;
+    return false;
+}
+
+bool fate_is_about(const struct fate *fate, enum subject subject)
+{
+    EACH (symptom, fate->words)
+        if (symptom_is_about(*symptom, subject))
+            return true;
+    return false;
 }

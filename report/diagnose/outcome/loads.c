@@ -14,6 +14,7 @@
 enum { MOST_PROBLEMS = 500 };
 
 struct load_context {
+    const struct fate *fate;
     const struct process *process;
     const struct ending *ending;
     bool job_succeeded;
@@ -34,23 +35,10 @@ static bool settled_for_another(const struct load_context *context, const struct
         if ((same_asker && success->start > failed->start &&
              text_equal(problem->name, failed->requested)) ||
             (catalog_find(problem->name) && (!of_framework || same_asker) &&
-             !ending_failed(context->ending)))
+             !context->fate->gpu_in_doubt))
             return true;
     }
     return false;
-}
-
-static bool ended_program(const struct load_context *context, const struct series *series)
-{
-    const struct load *load = series->closest;
-    if (!ending_failed(context->ending))
-        return false;
-    if (load->needed || load->outcome == OUTCOME_UNFINISHED)
-        return true;
-    /* A signal from outside is no reaction to a failed load. */
-    int signal = context->ending->signal;
-    return (!signal || signal == SIGABRT || signal == SIGSEGV) &&
-           timing_came_last(context->process, series);
 }
 
 static bool costs_the_gpu(const struct load_context *context, const struct problem *problem)
@@ -86,55 +74,121 @@ static bool variant_served(const struct load_context *context, const struct prob
     return false;
 }
 
-static bool is_likely_fault(const struct load_context *context, const struct problem *problem,
-                            bool merely_absent)
+static bool is_named(const struct fate *fate, const struct problem *problem)
 {
-    if (!merely_absent)
-        return problem_involves_gpu(problem) || ending_failed(context->ending) ||
-               problem->kind == PROBLEM_STATIC_TLS;
-    /* abort() and _exit() leave no ending, and look like this. */
-    return catalog_find(problem->name) && !context->ending->known && !context->job_succeeded &&
-           timing_came_last(context->process, problem->series);
+    const struct load *load = problem->load;
+    if (fate_names(fate, path_base(problem->name)) || fate_names(fate, problem->missing.symbol))
+        return true;
+    EACH (each, problem->series->tries)
+        if (fate_names(fate, (*each)->error))
+            return true;
+    /* A module's file may be named only in the path that led to the message. */
+    return fate_names(fate, load->requested);
 }
 
-static void load_severity_assign(const struct load_context *context, struct problem *problem)
+/* A compiled library opens each of its plugins in turn, and keeps those that load. */
+static bool is_plugin_probe(const struct process *process, const struct problem *problem)
 {
-    bool merely_absent =
-        problem->kind == PROBLEM_MISSING && !(problem->lookup && lookup_end(problem->lookup));
-    bool costly = costs_the_gpu(context, problem);
-    problem->need_guessed = merely_absent && !costly && !problem->load->needed &&
-                            text_equal(problem->name, problem->load->requested);
-    /* In a job that succeeded, a whole process may be a probe. */
-    problem->cost.fatal = ended_program(context, problem->series) &&
-                          !(problem->need_guessed && context->job_succeeded);
-    bool settled = !problem->cost.fatal && problem->kind == PROBLEM_MISSING &&
-                   settled_for_another(context, problem);
+    const char *asker = problem->load->requester;
+    return problem->need_guessed && !catalog_find(problem->name) && asker &&
+           !file_is_go_between(asker) && !text_equal(asker, process->exe);
+}
 
+/* The last resort, for a program that said nothing. */
+static bool seems_to_have_ended_it(const struct load_context *context,
+                                   const struct problem *problem)
+{
+    const struct process *process = context->process;
+    const char *crashed_in = process->crash ? process->crash->library : NULL;
+    /* A signal from outside is no reaction to a failed load. */
+    int signal = context->ending->signal;
+    if (!context->fate->silent || (signal && signal != SIGABRT && signal != SIGSEGV) ||
+        (crashed_in && !text_equal(crashed_in, problem->load->requester)))
+        return false;
+    /* In a job that succeeded, a whole process may be a probe. */
+    return (context->predicted || !is_plugin_probe(process, problem)) &&
+           !(problem->need_guessed && context->job_succeeded) &&
+           timing_came_last(process, problem->series);
+}
+
+static struct cost cost_of_load(const struct load_context *context, const struct problem *problem)
+{
+    const struct fate *fate = context->fate;
+    if (problem->load->needed || problem->load->outcome == OUTCOME_UNFINISHED)
+        return (struct cost){.fatal = fate->failed};
+    if (is_named(fate, problem))
+        return (struct cost){.fatal = true};
+    bool fatal = seems_to_have_ended_it(context, problem);
+    return (struct cost){fatal, .guessed = fatal};
+}
+
+static bool is_merely_absent(const struct problem *problem)
+{
+    return problem->kind == PROBLEM_MISSING && !(problem->lookup && lookup_end(problem->lookup));
+}
+
+static bool is_likely_fault(const struct load_context *context, const struct problem *problem)
+{
+    if (!is_merely_absent(problem))
+        return problem_involves_gpu(problem) || context->fate->silent ||
+               problem->kind == PROBLEM_STATIC_TLS;
+    /* In a trace without last words, abort() and _exit() leave no ending, and look like this. */
+    return catalog_find(problem->name) && !context->process->heard && !context->ending->known &&
+           !context->job_succeeded && timing_came_last(context->process, problem->series);
+}
+
+/* Whether another file of the same package took the place of the one that failed. */
+static bool was_replaced(const struct load_context *context, const struct problem *problem,
+                         const char *file)
+{
+    if (!file || problem->load->outcome != OUTCOME_FAILED || catalog_find(file) ||
+        (problem->cost.fatal && !problem->cost.guessed))
+        return false;
+    return variant_served(context, problem, file) ||
+           (!problem->cost.fatal && !problem_involves_gpu(problem) &&
+            extension_had_fallback(context->process, problem));
+}
+
+static void prediction_judge(struct problem *problem, bool costly)
+{
+    const struct library *asked = catalog_find(problem->load->requested);
+    bool grave = problem->cost.fatal || costly;
+    problem->severity =
+        grave || (asked && asked->use == USE_ESSENTIAL) ? SEVERITY_ERROR : SEVERITY_WARNING;
+    problem->need_guessed &= grave;
+}
+
+static void run_judge(const struct load_context *context, struct problem *problem, bool costly)
+{
     const struct process *process = context->process;
     const char *file = problem->load->needed ? NULL : try_file(process, problem->load);
-    bool replaced = file && problem->load->outcome == OUTCOME_FAILED && !catalog_find(file) &&
-                    (variant_served(context, problem, file) ||
-                     (!problem->cost.fatal && !problem_involves_gpu(problem) &&
-                      extension_had_fallback(process, problem)));
+    bool settled = !problem->cost.fatal && problem->kind == PROBLEM_MISSING &&
+                   settled_for_another(context, problem);
     bool expected = file && extension_is_installed(process, file) &&
-                    !(merely_absent && extension_is_optional(process, problem));
-
-    const struct library *asked = catalog_find(problem->load->requested);
-    if (context->predicted) {
-        bool grave = problem->cost.fatal || costly;
-        problem->severity =
-            grave || (asked && asked->use == USE_ESSENTIAL) ? SEVERITY_ERROR : SEVERITY_WARNING;
-        problem->need_guessed &= grave;
-    } else if (replaced || (settled && !expected)) {
+                    !(is_merely_absent(problem) && extension_is_optional(process, problem));
+    if (was_replaced(context, problem, file) || (settled && !expected)) {
         problem->optional = true;
-        problem->cost.fatal = false;
+        problem->cost = (struct cost){0};
     } else if (problem->cost.fatal || (costly && !settled)) {
         problem->severity = SEVERITY_ERROR;
-    } else if (expected || is_likely_fault(context, problem, merely_absent)) {
+    } else if (expected || is_likely_fault(context, problem)) {
         problem->severity = SEVERITY_WARNING;
     } else {
-        problem->optional = merely_absent;
+        problem->optional = is_merely_absent(problem);
     }
+}
+
+static void problem_judge(const struct load_context *context, struct problem *problem)
+{
+    bool costly = costs_the_gpu(context, problem);
+    problem->need_guessed = is_merely_absent(problem) && !costly && !problem->load->needed &&
+                            text_equal(problem->name, problem->load->requested);
+    problem->cost = cost_of_load(context, problem);
+    problem->need_guessed &= problem->cost.guessed || !problem->cost.fatal;
+    if (context->predicted)
+        prediction_judge(problem, costly);
+    else
+        run_judge(context, problem, costly);
 }
 
 /* Of two failures of one library, the program's own says more than a constructor's. */
@@ -170,10 +224,14 @@ problem_list problems_judge(const struct fate *fate, const problem_list *found)
     problem_list judged = {0};
     if (!found->count)
         return judged;
-    struct load_context context = {fate->process, &fate->ending, fate->job_succeeded,
-                                   fate->trace->predicted, successes_find(fate->process)};
+    struct load_context context = {fate,
+                                   fate->process,
+                                   &fate->ending,
+                                   fate->job_succeeded,
+                                   fate->trace->predicted,
+                                   successes_find(fate->process)};
     EACH (problem, *found) {
-        load_severity_assign(&context, problem);
+        problem_judge(&context, problem);
         problem_add(&judged, fate->process->facts, *problem);
     }
     return judged;

@@ -36,13 +36,17 @@ bool timing_went_on(const struct process *process, int64_t time)
     return last && last->start > time;
 }
 
-/* A signal from outside is no reaction to anything that the program met. */
-bool timing_gave_up_after(const struct fate *fate, int64_t time)
+bool timing_is_soon(int64_t first_us, int64_t second_us)
 {
-    int signal = fate->ending.signal;
-    return ending_failed(&fate->ending) && (!signal || signal == SIGABRT || signal == SIGSEGV) &&
-           !fate->job_succeeded && fate->process->latest - time < GIVING_UP_NS &&
-           !timing_went_on(fate->process, time);
+    return second_us - first_us < WINDING_UP_US;
+}
+
+/* A signal from outside is no reaction to anything that the program met. */
+bool timing_gave_up_after(const struct process *process, const struct ending *ending, int64_t time)
+{
+    int signal = ending->signal;
+    return ending_failed(ending) && (!signal || signal == SIGABRT || signal == SIGSEGV) &&
+           process->latest - time < GIVING_UP_NS && !timing_went_on(process, time);
 }
 
 bool timing_came_last(const struct process *process, const struct series *series)
@@ -81,11 +85,12 @@ static int64_t last_failure(const struct facts *facts, const struct build *build
     return last;
 }
 
-bool timing_ended_after_build(const struct fate *fate, const struct build *build)
+bool timing_ended_after_build(const struct trace *trace, const struct facts *facts,
+                              const struct build *build)
 {
-    const struct process *leader = trace_leader(fate->trace);
+    const struct process *leader = trace_leader(trace);
     int64_t job_ended = leader->start_us + leader->latest / 1000;
-    return job_ended - last_failure(fate->process->facts, build) < WINDING_UP_US;
+    return job_ended - last_failure(facts, build) < WINDING_UP_US;
 }
 
 bool timing_was_last_work(const struct watched *watched, const char *compiler, int64_t at)

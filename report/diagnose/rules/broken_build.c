@@ -19,7 +19,7 @@ static struct finding *failure_explain(const struct examination *exam, finding_l
         findings_explain(findings, exam, problems, "%s %s", wording_package(package), fault);
     packages_add_once(&finding->packages, package);
     finding_say_failure(finding, exam, problems->items[0]);
-    finding_weigh_swallowed(finding, exam);
+    finding_weigh_swallowed(finding, exam, package);
     return finding;
 }
 
@@ -152,9 +152,9 @@ static void check_binaries(const struct examination *exam, finding_list *finding
         if (served)
             continue;
         struct finding *finding = findings_add(
-            findings, ending_failed(&exam->ending) ? SEVERITY_ERROR : SEVERITY_WARNING,
-            BASIS_INFERRED, "%s has no binary for CUDA %s, and %s its one for the CPU",
-            wording_package(*each), host->cuda, exam->predicted ? "will take" : "took");
+            findings, exam->fate.gpu_in_doubt ? SEVERITY_ERROR : SEVERITY_WARNING, BASIS_INFERRED,
+            "%s has no binary for CUDA %s, and %s its one for the CPU", wording_package(*each),
+            host->cuda, exam->predicted ? "will take" : "took");
         packages_add_once(&finding->packages, *each);
         if (cpu)
             finding_say(finding, "loaded", "%s", wording_path(exam->process, cpu->path));

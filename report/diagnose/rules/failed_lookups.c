@@ -82,6 +82,15 @@ static struct finding *lookup_explain(finding_list *findings, const struct exami
     return finding;
 }
 
+static void certainty_weigh(struct finding *finding)
+{
+    if (finding->cost.guessed)
+        finding_say(finding, "",
+                    "The program failed right after this; it may have had another reason.");
+    else
+        finding->severity = SEVERITY_ERROR;
+}
+
 static const char *driver_title(const struct driver *driver)
 {
     return driver->version ? text_format("driver %s", driver->version) : "this driver";
@@ -141,8 +150,7 @@ void check_driver_lookups(const struct examination *exam, finding_list *findings
         return;
     struct finding *finding =
         lookup_explain(findings, exam, last, SEVERITY_WARNING, driver_title(&exam->driver));
-    finding_say(finding, "",
-                "The program failed right after this; it may have had another reason.");
+    certainty_weigh(finding);
     update_advise(finding, exam, NULL);
 }
 
@@ -154,8 +162,7 @@ void check_library_lookups(const struct examination *exam, finding_list *finding
         return;
     struct finding *finding =
         lookup_explain(findings, exam, last, SEVERITY_WARNING, wording_copy(exam, last->library));
-    finding_say(finding, "",
-                "The program failed right after this; it may have had another reason.");
+    certainty_weigh(finding);
     finding_advise(finding,
                    text_format("Install the release of %s that the program was written for.",
                                wording_product(last->library)));

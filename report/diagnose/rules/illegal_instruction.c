@@ -35,7 +35,7 @@ static void check(const struct examination *exam, finding_list *findings)
     if (!cost.fatal)
         return;
     problem_selection died = exam_open_problems(exam, PROBLEM_DIED);
-    const char *file = died.count ? died.items[0]->name : outcome_module_died_in(&exam->fate);
+    const char *file = died.count ? died.items[0]->name : outcome_died_in(&exam->fate);
     if (!file && !died_at_start(exam))
         return;
 
@@ -51,7 +51,8 @@ static void check(const struct examination *exam, finding_list *findings)
     if (file)
         finding_say(finding, "died",
                     died.count ? "of SIGILL, while loading %s or a library that it needs"
-                               : "of SIGILL, just after loading %s",
+                    : exam->process->crash ? "of SIGILL, in %s"
+                                           : "of SIGILL, just after loading %s",
                     wording_path(exam->process, file));
     else
         finding_say(finding, "died", "of SIGILL, before it opened any further library");

@@ -22,7 +22,7 @@ static bool ended_job(const struct examination *exam, const struct cache_verdict
 
 static bool matters(const struct examination *exam, const struct cache_verdict *verdict)
 {
-    if (verdict->cost.guessed && !has_error(exam))
+    if ((verdict->cost.fatal || verdict->cost.guessed) && !has_error(exam))
         return true;
     return verdict->fault && verdict->seconds >= NOTABLE_SECONDS &&
            (!verdict->warm || verdict->fault == CACHE_ABSENT || verdict->fault == CACHE_OFF);

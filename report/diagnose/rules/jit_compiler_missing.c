@@ -82,8 +82,7 @@ static void check(const struct examination *exam, finding_list *findings)
                       findings, exam, &refusal,
                       text_format("%s %s, and %s needs it", what, fault,
                                   wording_code_owner(exam->process, refusal.owner)))
-                : findings_add(findings,
-                               ending_failed(&exam->ending) ? SEVERITY_WARNING : SEVERITY_NOTE,
+                : findings_add(findings, exam->fate.gpu_in_doubt ? SEVERITY_WARNING : SEVERITY_NOTE,
                                BASIS_MEASURED, "%s %s, so it cannot load PTX", what, fault);
     EACH (name, names)
         texts_add(&finding->libraries, *name);

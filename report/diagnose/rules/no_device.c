@@ -150,7 +150,7 @@ static void check(const struct examination *exam, finding_list *findings)
         settings_get(&process_driver_environment(exam->process)->variables, "CUDA_VISIBLE_DEVICES");
     bool none = !driver->error || driver->error == CUDA_ERROR_NO_DEVICE ||
                 driver->error == CUDA_ERROR_INVALID_DEVICE;
-    bool on_purpose = none && hides_all(visible) && !ending_failed(&exam->ending);
+    bool on_purpose = none && hides_all(visible) && !exam->fate.gpu_in_doubt;
     const char *headline =
         lacks_uvm(exam)
             ? text_format("the driver could not start (error %d), for want of %s", driver->error,

@@ -81,7 +81,7 @@ static void predict(const struct examination *exam, finding_list *findings)
 {
     code_list code = code_framework_first(exam), lost = {0};
     text_list products = {0};
-    bool essential = false, in_doubt = exam->predicted || ending_failed(&exam->ending);
+    bool essential = false, in_doubt = exam->predicted || exam->fate.gpu_in_doubt;
     EACH (each, code) {
         const char *product = wording_code_owner(exam->process, (*each)->path);
         bool of_framework = framework_of_file(exam->facts, (*each)->path);

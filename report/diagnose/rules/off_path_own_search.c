@@ -90,7 +90,7 @@ void check_own_search(const struct examination *exam, finding_list *findings)
     const struct held *driver = exam->driver.held;
     if (!driver || !driver->lookup || !text_equal(driver->lookup->name, "libcuda.so.1") ||
         driver->load->redirected || exam->driver.error || exam->trace->other_driver ||
-        !(exam->predicted || ending_failed(&exam->ending)))
+        !(exam->predicted || exam->fate.gpu_in_doubt))
         return;
     package_selection packages = facts_packages(exam->facts);
     EACH (each, packages) {

@@ -139,7 +139,7 @@ static void failure_explain(const struct examination *exam, finding_list *findin
     finding_say_failure(finding, exam, problem);
     if (problem->kind == PROBLEM_MISSING)
         finding_say_others(finding, &problems);
-    finding_weigh_swallowed(finding, exam);
+    finding_weigh_swallowed(finding, exam, mismatch->package);
     mismatch_explain(finding, exam, mismatch);
 }
 
@@ -184,7 +184,9 @@ static void check_declared(const struct examination *exam, finding_list *finding
         struct mismatch mismatch = mismatch_declared(exam->facts, *package);
         if (!mismatch.kind || is_blamed(exam, *package))
             continue;
-        bool harmless = !exam->predicted && !ending_failed(&exam->ending);
+        bool harmless = !exam->predicted &&
+                        !cost_of_hidden_loads(&exam->fate, &exam->problems, *package).fatal &&
+                        !(exam->fate.silent && exam->ending.signal);
         struct finding *finding =
             findings_add(findings, harmless ? SEVERITY_NOTE : SEVERITY_WARNING, BASIS_INFERRED,
                          "%s", headline_for(&mismatch, NULL));
@@ -221,7 +223,7 @@ static void check_vendor(const struct examination *exam, finding_list *findings)
                                 .package = framework};
     struct finding *finding =
         findings_explain(findings, exam, &driver, "%s", headline_for(&mismatch, NULL));
-    finding->severity = ending_failed(&exam->ending) ? SEVERITY_ERROR : SEVERITY_WARNING;
+    finding->severity = exam->fate.gpu_in_doubt ? SEVERITY_ERROR : SEVERITY_WARNING;
     finding->basis = BASIS_INFERRED;
     finding->explains.gpu = true;
     finding_say(finding, "", "No driver or setting can make this build use that GPU.");

@@ -85,13 +85,13 @@ static bool severity_of(const struct examination *exam, const struct build *buil
                         const struct process *asker, enum severity *severity)
 {
     struct cost cost = cost_of_build(&exam->fate, build, asker);
-    bool at_end = cost.guessed, gave_up = cost.fatal;
+    bool at_end = cost.fatal || cost.guessed, gave_up = cost.fatal;
     if (build->outcome == BUILD_NOT_FOUND || build->outcome == BUILD_FOUND) {
         *severity = build->outcome == BUILD_FOUND ? SEVERITY_WARNING : SEVERITY_ERROR;
         return gave_up;
     }
     bool for_gpu = concerns_gpu(build->needs.items);
-    *severity = gave_up && (build->loadable || for_gpu)                    ? SEVERITY_ERROR
+    *severity = gave_up && (build->loadable || for_gpu || !cost.guessed)   ? SEVERITY_ERROR
                 : at_end && build->loadable && (for_gpu || build->builder) ? SEVERITY_WARNING
                                                                            : SEVERITY_NOTE;
     return gave_up || (build->loadable && (for_gpu || build->builder));
@@ -103,8 +103,9 @@ static void observed_explain(const struct examination *exam, finding_list *findi
     struct finding *finding =
         findings_add(findings, severity, BASIS_INFERRED, "%s needs %s to build code as it runs",
                      text_or(build->builder, "the job"), need_title(build->needs.items));
+    struct cost cost = cost_of_build(&exam->fate, build, asker_of(exam, build));
     if (severity == SEVERITY_ERROR)
-        finding_bears(finding, cost_of_build(&exam->fate, build, asker_of(exam, build)));
+        finding_bears(finding, cost);
     if (build->outcome == BUILD_FAILED)
         finding_say(finding, "failed", "%s, in %s",
                     build_tool_of(build->program) == TOOL_LINKER ? "the linker"
@@ -113,7 +114,7 @@ static void observed_explain(const struct examination *exam, finding_list *findi
     else if (build->outcome == BUILD_NOT_STARTED)
         finding->basis = BASIS_MEASURED;
     needs_explain(finding, exam, build);
-    if (build->outcome == BUILD_NOT_FOUND || build->outcome == BUILD_FOUND)
+    if (build->outcome >= BUILD_NOT_FOUND && cost.guessed)
         finding_say(finding, "",
                     "The job failed right after it looked for a compiler; it may have had another "
                     "reason.");
@@ -156,9 +157,9 @@ static bool may_have_ended_job(const struct examination *exam, const struct buil
     EACH (finding, exam->findings)
         if ((*finding)->severity > SEVERITY_NOTE)
             return false;
-    return build->needs.items[0].kind == NEED_PROGRAM && ending_failed(&exam->ending) &&
-           !exam->ending.signal && !any_was_started(exam->facts) &&
-           process_find_load(exam->process, builder->library);
+    struct cost cost = cost_of_build(&exam->fate, build, NULL);
+    return build->needs.items[0].kind == NEED_PROGRAM && (cost.fatal || cost.guessed) &&
+           !any_was_started(exam->facts) && process_find_load(exam->process, builder->library);
 }
 
 /* The driver's absence is another finding's matter. */
@@ -192,15 +193,21 @@ static void foreseen_check(const struct examination *exam, finding_list *finding
         }
     if (!all.needs.items)
         return;
+    struct cost cost = cost_of_build(&exam->fate, &all, NULL);
     struct finding *finding =
-        findings_add(findings, optional ? SEVERITY_NOTE : SEVERITY_WARNING, BASIS_INFERRED,
-                     "%s %s %s to build code as %s", texts_join_prose(&titles),
+        findings_add(findings,
+                     cost.fatal ? SEVERITY_ERROR
+                     : optional ? SEVERITY_NOTE
+                                : SEVERITY_WARNING,
+                     BASIS_INFERRED, "%s %s %s to build code as %s", texts_join_prose(&titles),
                      titles.count > 1 ? "need" : "needs", need_title(all.needs.items),
                      titles.count > 1 ? "they run" : "it runs");
+    finding_bears(finding, cost);
     needs_explain(finding, exam, &all);
-    finding_say(finding, "",
-                exam->predicted ? "A job that has no such code to build does without."
-                                : "The job failed; it may have had another reason.");
+    if (!cost.fatal)
+        finding_say(finding, "",
+                    exam->predicted ? "A job that has no such code to build does without."
+                                    : "The job failed; it may have had another reason.");
 }
 
 void check_failed_builds(const struct examination *exam, finding_list *findings)

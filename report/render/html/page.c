@@ -9,6 +9,7 @@
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/diagnose/rules/wording/wording.h"
+#include "report/render/failure.h"
 #include "report/render/finding.h"
 #include "report/render/html/template.h"
 #include "report/render/html/timeline.h"
@@ -54,10 +55,10 @@ static json_t *rows_json(const text_list *rows)
 }
 
 /* Lines under one label form one table. */
-static json_t *evidence_json(const struct finding *finding)
+static json_t *evidence_json(const evidence_list *evidence)
 {
     json_t *groups = json_array(), *rows = NULL;
-    EACH (line, finding->evidence) {
+    EACH (line, *evidence) {
         if (!rows || !*line->label || !text_equal(line->label, line[-1].label))
             json_array_append_new(groups, json_pack("{so so}", "label", json_text(line->label),
                                                     "rows", rows = json_array()));
@@ -84,7 +85,7 @@ static json_t *finding_model(const struct finding *finding, size_t all_processes
                      severity_names[finding->severity], "basis", basis_names[finding->basis],
                      "headline", json_text(finding->headline), "where",
                      json_text(finding_whereabouts(finding, all_processes)), "evidence",
-                     evidence_json(finding), "fixes", fixes, "explanation",
+                     evidence_json(&finding->evidence), "fixes", fixes, "explanation",
                      json_texts(&explanation));
 }
 
@@ -202,11 +203,20 @@ static json_t *heading_model(const struct diagnosis *diagnosis)
         texts_add(&facts, text_format("%zu processes", trace->processes.count));
     if (hosts.count)
         texts_add(&facts, hosts.count == 1 ? hosts.items[0] : text_count(hosts.count, "host"));
-    const char *tone = diagnosis->counts[SEVERITY_ERROR]     ? "error"
-                       : diagnosis->counts[SEVERITY_WARNING] ? "warning"
-                                                             : "fine";
+    const char *tone = diagnosis->counts[SEVERITY_ERROR] || diagnosis->outcome->root ? "error"
+                       : diagnosis->counts[SEVERITY_WARNING]                         ? "warning"
+                                                                                     : "fine";
     return json_pack("{so so ss so}", "command", json_text(report_command(trace)), "tally",
                      json_text(report_tally(diagnosis)), "tone", tone, "facts", json_texts(&facts));
+}
+
+static json_t *failure_model(const struct diagnosis *diagnosis)
+{
+    if (!diagnosis->outcome->root)
+        return json_null();
+    evidence_list evidence = failure_evidence(diagnosis);
+    return json_pack("{so so}", "headline", json_text(failure_headline(diagnosis)), "evidence",
+                     evidence_json(&evidence));
 }
 
 static json_t *profile_model(const struct profile *profile, bool verbose)
@@ -258,6 +268,7 @@ void report_print_html(FILE *stream, const struct diagnosis *diagnosis, bool ver
         {"version", json_string(CUDATRACE_VERSION)},
         {"heading", heading_model(diagnosis)},
         {"caveats", json_texts(&diagnosis->caveats)},
+        {"failure", failure_model(diagnosis)},
         {"any_finding", json_boolean(diagnosis->findings.count)},
         {"findings", findings},
         {"ranks", ranks_model(&diagnosis->ranks)},

@@ -89,7 +89,7 @@ bool exam_holds(const struct examination *exam, const struct process *process)
 struct refusal exam_refusal(const struct examination *exam)
 {
     return exam->explained.gpu ? (struct refusal){0}
-                               : refusal_first(exam->process, ending_failed(&exam->ending));
+                               : refusal_first(exam->process, exam->fate.gpu_in_doubt);
 }
 
 struct finding *findings_explain_refusal(finding_list *findings, const struct examination *exam,

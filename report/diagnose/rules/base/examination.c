@@ -103,18 +103,21 @@ static struct driver driver_of(const struct examination *exam)
     return driver;
 }
 
-struct examination examination_start(const struct trace *trace, const struct cohort *cohort)
+struct examination examination_start(const struct trace *trace, const struct job_outcome *outcome,
+                                     const struct cohort *cohort)
 {
     static const struct facts no_facts;
     const struct process *process = cohort->first;
-    struct fate fate = fate_find(trace, process);
+    struct fate fate = fate_find(trace, outcome, process);
     problem_list found = problems_find(process, &fate.ending);
     struct examination exam = {
         .trace = trace,
         .cohort = cohort,
         .process = process,
         .facts = process->facts ? process->facts : &no_facts,
+        .outcome = outcome,
         .fate = fate,
+        .symptoms = fate.symptoms,
         .ending = fate.ending,
         .problems = problems_judge(&fate, &found),
         .predicted = trace->predicted,

@@ -37,6 +37,7 @@ struct examination {
     const struct cohort *cohort;
     const struct process *process;
     const struct facts *facts; /* never NULL, but empty where process->facts is */
+    const struct job_outcome *outcome;
     struct fate fate;
     struct ending ending; /* the process's own, or else its job's */
     bool predicted;       /* the trace was not recorded but predicted */
@@ -47,6 +48,7 @@ struct examination {
 
     cache_verdict_list caches; /* of the other compilers */
     lock_wait_list waits;
+    symptom_list symptoms;
     problem_list problems;
     LIST(struct held) held;
     struct driver driver;
@@ -62,7 +64,8 @@ typedef LIST(struct examination) examination_list;
 /* Errors 35 and 36, which driver-too-old explains. */
 bool result_blames_old_driver(int result);
 
-struct examination examination_start(const struct trace *trace, const struct cohort *cohort);
+struct examination examination_start(const struct trace *trace, const struct job_outcome *outcome,
+                                     const struct cohort *cohort);
 
 /* Whether it matters, and no earlier rule explains it. */
 bool exam_is_open(const struct examination *exam, const struct problem *problem);

@@ -20,6 +20,22 @@ void finding_bears(struct finding *finding, struct cost cost)
         finding->cost = cost;
 }
 
+void finding_explains_symptom(struct finding *finding, const struct symptom *symptom)
+{
+    *LIST_ADD(finding->explains.symptoms) = symptom;
+    finding_bears(finding, symptom->cost);
+    if (symptom->cost.fatal)
+        finding->severity = SEVERITY_ERROR;
+}
+
+bool explained_has_symptom(const struct explained *explained, const struct symptom *symptom)
+{
+    EACH (each, explained->symptoms)
+        if (*each == symptom)
+            return true;
+    return false;
+}
+
 void finding_explains_library(struct finding *finding, const struct held *held)
 {
     *LIST_ADD(finding->explains.libraries) = held;

@@ -4,6 +4,7 @@
 
 #include "report/base/text.h"
 #include "report/diagnose/symptoms/cost.h"
+#include "report/diagnose/symptoms/symptom.h"
 #include "report/steps/fix.h"
 #include "report/trace/trace.h"
 
@@ -24,6 +25,7 @@ typedef LIST(const struct problem *) problem_selection;
 /* What a finding accounts for, so that no later rule reports it again. */
 struct explained {
     problem_selection problems;
+    LIST(const struct symptom *) symptoms;
     LIST(const struct held *) libraries;
     bool gpu; /* why the GPU cannot be used at all */
 };
@@ -58,6 +60,11 @@ struct finding *findings_add(finding_list *findings, enum severity severity, enu
                              const char *format, ...) PRINTF(4);
 
 void finding_bears(struct finding *finding, struct cost cost);
+
+/* The finding is then an error if the symptom ended the job, or led to that. */
+void finding_explains_symptom(struct finding *finding, const struct symptom *symptom);
+bool explained_has_symptom(const struct explained *explained, const struct symptom *symptom);
+
 void finding_explains_library(struct finding *finding, const struct held *held);
 bool explained_has_library(const struct explained *explained, const struct held *held);
 bool explained_has_problem(const struct explained *explained, const struct problem *problem);

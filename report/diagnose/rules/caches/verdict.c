@@ -112,7 +112,9 @@ static void conclude(struct cache_verdict *verdict, const struct trace *trace)
         verdict->stalls_again = ANSWER_NO;
 }
 
-static struct cache_verdict verdict_make(const struct trace *trace, const struct jit_time *time,
+static struct cache_verdict verdict_make(const struct trace *trace,
+                                         const struct job_outcome *outcome,
+                                         const struct jit_time *time,
                                          const struct compiler *compiler)
 {
     struct cache_verdict verdict = {.compiler = compiler};
@@ -131,7 +133,7 @@ static struct cache_verdict verdict_make(const struct trace *trace, const struct
     verdict.use = *worst->use;
     server_switches_add(trace, compiler, &verdict.use);
     verdict.fault = fault_of(&verdict.use);
-    verdict.cost = cost_of_cache(trace, compiler, worst, verdict.seconds > 0);
+    verdict.cost = cost_of_cache(trace, outcome, compiler, worst, verdict.seconds > 0);
     conclude(&verdict, trace);
     return verdict;
 }
@@ -139,16 +141,17 @@ static struct cache_verdict verdict_make(const struct trace *trace, const struct
 static int compare_verdicts(const void *left, const void *right)
 {
     const struct cache_verdict *a = left, *b = right;
-    int x = a->cost.fatal + a->cost.guessed, y = b->cost.fatal + b->cost.guessed;
+    int x = a->cost.fatal ? 2 : a->cost.guessed, y = b->cost.fatal ? 2 : b->cost.guessed;
     return x != y ? y - x : (a->seconds < b->seconds) - (a->seconds > b->seconds);
 }
 
-cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct jit_time *time)
+cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct job_outcome *outcome,
+                                       const struct jit_time *time)
 {
     cache_verdict_list verdicts = {0};
     for (size_t i = 0; i < compiler_count && !trace->predicted; i++) {
-        struct cache_verdict verdict = verdict_make(trace, time, &compilers[i]);
-        if (verdict.seconds > 0 || verdict.cost.guessed ||
+        struct cache_verdict verdict = verdict_make(trace, outcome, time, &compilers[i]);
+        if (verdict.seconds > 0 || verdict.cost.fatal || verdict.cost.guessed ||
             (verdict.process && !trace->watches.count))
             *LIST_ADD(verdicts) = verdict;
     }

@@ -32,7 +32,8 @@ typedef LIST(const struct cache_verdict *) verdict_selection;
 
 /* One for each compiler that ran, or whose cache may have ended the job; the weightiest first.
  * Where nothing was sampled, also for those that were only imported. */
-cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct jit_time *time);
+cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct job_outcome *outcome,
+                                       const struct jit_time *time);
 
 /* NULL if that compiler has none. */
 const struct cache_verdict *cache_verdict_find(const cache_verdict_list *verdicts,

@@ -60,13 +60,14 @@ void finding_say_requirers(struct finding *finding, const struct package *packag
         finding_say(finding, "", "%s is required by %s.", package->name, texts_join_prose(&names));
 }
 
-void finding_weigh_swallowed(struct finding *finding, const struct examination *exam)
+void finding_weigh_swallowed(struct finding *finding, const struct examination *exam,
+                             const struct package *package)
 {
     if (finding->severity < SEVERITY_ERROR)
         finding->severity = exam->predicted ? SEVERITY_ERROR : SEVERITY_WARNING;
     if (finding->cost.fatal || exam->predicted)
         return;
-    struct cost cost = cost_of_hidden_loads(&exam->fate, &exam->problems);
+    struct cost cost = cost_of_hidden_loads(&exam->fate, &exam->problems, package);
     finding_say(finding, "", "The program went on without it%s.",
                 cost.fatal ? " and failed later, probably for this reason" : "");
     if (cost.fatal) {

@@ -14,8 +14,9 @@ void finding_say_failure(struct finding *finding, const struct examination *exam
 /* Who brought the package in, if the user did not. */
 void finding_say_requirers(struct finding *finding, const struct package *package);
 
-/* A package may hide that its file did not load. If the program then fails, with no other load to
- * blame, that is taken for the reason. */
-void finding_weigh_swallowed(struct finding *finding, const struct examination *exam);
+/* A package may hide that its file did not load. If the program then fails in that package, with no
+ * other load to blame, that is taken for the reason. */
+void finding_weigh_swallowed(struct finding *finding, const struct examination *exam,
+                             const struct package *package);
 
 #endif

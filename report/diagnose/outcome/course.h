@@ -1,0 +1,38 @@
+/* The course of each process of a job: whose child it is, and what it ended with. */
+#ifndef REPORT_DIAGNOSE_OUTCOME_COURSE_H
+#define REPORT_DIAGNOSE_OUTCOME_COURSE_H
+
+#include "report/base/map.h"
+#include "report/diagnose/symptoms/symptom.h"
+
+struct course;
+typedef LIST(struct course *) course_list;
+
+struct course {
+    const struct process *process;
+    symptom_list symptoms;
+    struct symptom *last; /* what it ended with, or NULL if it gave no sign of failing */
+    struct course *parent;
+    course_list children; /* by their start */
+
+    bool involved;        /* its failure is a part of the job's */
+    course_list culprits; /* the children whose failure led to its own */
+};
+
+struct courses {
+    course_list tops; /* those that the user started */
+    struct map by_process;
+};
+
+struct courses courses_find(const struct trace *trace);
+struct course *courses_get(const struct courses *courses, const struct process *process);
+
+int64_t course_end_us(const struct course *course);
+
+/* Whether it ended with an error or by a signal. */
+bool course_failed(const struct course *course);
+
+/* Whether, after that moment, it loaded a library, used the GPU or started a process. */
+bool course_went_on(const struct course *course, int64_t time_us);
+
+#endif

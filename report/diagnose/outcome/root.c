@@ -1,0 +1,226 @@
+#include "report/diagnose/outcome/root.h"
+
+#include "report/base/text.h"
+#include "report/diagnose/outcome/mentions.h"
+#include "report/diagnose/outcome/timing.h"
+#include "report/knowledge/exceptions.h"
+
+/* No job has so many generations, but a damaged trace may. */
+enum { DEEPEST_GENERATION = 200 };
+
+/* What the failure of one process comes down to. */
+struct lead {
+    struct symptom *symptom; /* NULL if it did not fail */
+    bool guessed;
+};
+
+static struct lead lead_of(struct course *course, int depth);
+
+/* Less is better. A silent exit says more than a peer's complaint about it, since it came first. */
+static int remoteness(const struct symptom *symptom)
+{
+    enum message_role role = symptom_role(symptom);
+    return role == ROLE_CAUSE              ? 0
+           : role == ROLE_CASCADE          ? 3
+           : symptom->kind == SYMPTOM_EXIT ? 2
+                                           : 1;
+}
+
+static bool is_better(const struct symptom *a, const struct symptom *b)
+{
+    return !b || remoteness(a) < remoteness(b) ||
+           (remoteness(a) == remoteness(b) && a->time_us < b->time_us);
+}
+
+/* The last of them that gave any sign of failing before `until_us`, and those that ran beside it.
+ */
+static course_list last_episode(const course_list *courses, int64_t until_us)
+{
+    const struct course *latest = NULL;
+    course_list episode = {0};
+    EACH (each, *courses)
+        if ((*each)->last && (*each)->last->time_us <= until_us &&
+            (!latest || (*each)->last->time_us > latest->last->time_us))
+            latest = *each;
+    EACH (each, *courses)
+        if (latest && (*each)->last && (*each)->last->time_us <= until_us &&
+            (!(*each)->process->ending.known || course_end_us(*each) >= latest->process->start_us ||
+             (*each)->process->rank != NOT_KNOWN))
+            *LIST_ADD(episode) = *each;
+    return episode;
+}
+
+static struct lead best_lead(const course_list *episode, int depth)
+{
+    struct lead best = {0};
+    EACH (each, *episode) {
+        struct lead lead = lead_of(*each, depth);
+        if (lead.symptom && is_better(lead.symptom, best.symptom))
+            best = lead;
+    }
+    return best;
+}
+
+/* A part of the program itself, and no tool that it runs. */
+static bool is_worker(const struct course *parent, const struct process *process)
+{
+    return process->forked || process->rank != NOT_KNOWN ||
+           text_equal(process->exe, parent->process->exe);
+}
+
+static bool is_last_child(const struct course *parent, const course_list *episode)
+{
+    int64_t ended = 0;
+    EACH (each, *episode)
+        ended = course_end_us(*each) > ended ? course_end_us(*each) : ended;
+    return !course_went_on(parent, ended);
+}
+
+enum tie { TIE_NONE, TIE_LIKELY, TIE_SURE };
+
+/* Whether the failure of the children is why their parent ended as it did. Programs run tools to
+ * see whether they work, so that takes more than the order of the two. */
+static enum tie tie_between(const struct course *parent, const course_list *episode,
+                            const struct symptom *child)
+{
+    const struct symptom *own = parent->last;
+    if (own->said && child->said && symptom_repeats(own, child))
+        return TIE_SURE;
+    bool last = is_last_child(parent, episode);
+    if (!own->said && own->kind == SYMPTOM_EXIT) {
+        bool failed = child->process->crash || ending_failed(&child->process->ending);
+        return last && (failed || remoteness(child) == 0) ? TIE_SURE
+               : failed && remoteness(child) == 0         ? TIE_LIKELY
+                                                          : TIE_NONE;
+    }
+    bool telling =
+        remoteness(child) < remoteness(own) || (remoteness(child) == 0 && remoteness(own) == 0);
+    if (!telling)
+        return TIE_NONE;
+    if (symptom_role(own) == ROLE_WRAPPER)
+        return last || is_worker(parent, child->process) ? TIE_SURE : TIE_LIKELY;
+    if (own->known && symptom_role(own) == ROLE_CAUSE)
+        return TIE_NONE;
+    if (!last || (!child->said && !child->process->crash && !child->process->build))
+        return TIE_NONE;
+    /* A job may hang on a worker that has died, until it is interrupted. */
+    if (symptom_role(own) == ROLE_CASCADE)
+        return is_worker(parent, child->process) ? TIE_LIKELY : TIE_NONE;
+    bool open = own->said && exception_class(own->type) == EXCEPTION_OPEN && !own->signal;
+    bool weighty = is_worker(parent, child->process) || child->process->build || child->known;
+    return open && weighty && timing_is_soon(child->time_us, own->time_us) ? TIE_LIKELY : TIE_NONE;
+}
+
+/* A wrapper may be about something that the process itself said before it. */
+static struct symptom *own_cause(const struct course *course)
+{
+    struct symptom *last = course->last;
+    if (!last->said || symptom_role(last) != ROLE_WRAPPER)
+        return last;
+    EACH (each, course->symptoms)
+        if ((*each)->said && *each != last && (*each)->time_us <= last->time_us &&
+            symptom_role(*each) == ROLE_CAUSE &&
+            ((*each)->known || (*each)->kind != SYMPTOM_MESSAGE) && !(*each)->said->passing &&
+            !course_went_on(course, (*each)->time_us))
+            return *each;
+    return last;
+}
+
+static struct lead lead_of(struct course *course, int depth)
+{
+    if (!course->last)
+        return (struct lead){0};
+    /* A parent that stops its children on the way out prints its exception after that. */
+    int64_t until_us = symptom_role(course->last) == ROLE_CAUSE ? course->last->time_us : INT64_MAX;
+    course_list episode =
+        depth < DEEPEST_GENERATION ? last_episode(&course->children, until_us) : (course_list){0};
+    struct lead child = best_lead(&episode, depth + 1);
+    enum tie tie = child.symptom ? tie_between(course, &episode, child.symptom) : TIE_NONE;
+    struct symptom *own = own_cause(course);
+    if (!tie || (own != course->last && !is_better(child.symptom, own) &&
+                 !symptom_repeats(own, child.symptom)))
+        return (struct lead){.symptom = own};
+    course->culprits = episode;
+    child.guessed |= tie == TIE_LIKELY;
+    return child;
+}
+
+static void followers_mark(struct job_outcome *outcome, struct course *course)
+{
+    course->involved = true;
+    if (course->last != outcome->root) {
+        course->last->effect = EFFECT_FOLLOWED;
+        *LIST_ADD(outcome->following) = course->last;
+    }
+    EACH (each, course->culprits)
+        followers_mark(outcome, *each);
+}
+
+static bool was_overcome(const struct call *failed, const struct process *process, bool by_any)
+{
+    for (const struct call *call = failed + 1; call < process->calls.items + process->calls.count;
+         call++)
+        if (!call->result && call->ns != NOT_KNOWN &&
+            (by_any || text_equal(call->function, failed->function)))
+            return true;
+    return false;
+}
+
+/* Libraries print the reason for an error, or return it from a call, before a framework raises one
+ * in its own words. */
+static bool leads_to(const struct course *course, const struct symptom *symptom,
+                     const struct symptom *root)
+{
+    bool of_gpu = symptom_is_about(root, SUBJECT_GPU);
+    if (symptom->call)
+        return (!root->said || of_gpu) &&
+               !was_overcome(symptom->call, course->process, !root->said);
+    if (!symptom->known || symptom_role(symptom) != ROLE_CAUSE)
+        return false;
+    return (of_gpu && symptom_is_about(symptom, SUBJECT_GPU)) ||
+           ((root->known || !root->said) && !course_went_on(course, symptom->time_us));
+}
+
+static void leaders_mark(struct job_outcome *outcome)
+{
+    const struct symptom *root = outcome->root;
+    const struct course *course = courses_get(&outcome->courses, root->process);
+    if (symptom_role(root) == ROLE_CASCADE && !root->known)
+        return;
+    EACH (each, course->symptoms)
+        if (!(*each)->effect && (*each)->time_us <= root->time_us &&
+            leads_to(course, *each, root)) {
+            (*each)->effect = EFFECT_LED;
+            (*each)->cost = (struct cost){true, .guessed = !root->said};
+            *LIST_ADD(outcome->leading) = *each;
+        }
+}
+
+/* With the library alone, a process that is killed after it has spoken leaves no ending. */
+static bool top_failed(const struct course *course)
+{
+    const struct process *process = course->process;
+    return course->last && (course_failed(course) || (!process->ending.known && !process->running));
+}
+
+const struct job_outcome *outcome_find(const struct trace *trace)
+{
+    struct job_outcome *outcome = NEW(struct job_outcome);
+    outcome->courses = courses_find(trace);
+    course_list failed = {0};
+    EACH (top, outcome->courses.tops)
+        if (!trace->predicted && top_failed(*top))
+            *LIST_ADD(failed) = *top;
+    struct lead lead = best_lead(&failed, 0);
+    if (!lead.symptom)
+        return outcome;
+    lead.symptom->effect = EFFECT_ROOT;
+    lead.symptom->cost = (struct cost){true, lead.guessed};
+    outcome->root = lead.symptom;
+    outcome->guessed = lead.guessed;
+    EACH (top, failed)
+        followers_mark(outcome, *top);
+    LIST_SORT(outcome->following, symptoms_compare_times);
+    leaders_mark(outcome);
+    return outcome;
+}

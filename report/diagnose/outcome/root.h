@@ -1,0 +1,18 @@
+/* Which symptom ended the job, and which merely followed from it. */
+#ifndef REPORT_DIAGNOSE_OUTCOME_ROOT_H
+#define REPORT_DIAGNOSE_OUTCOME_ROOT_H
+
+#include "report/diagnose/outcome/course.h"
+
+struct job_outcome {
+    struct courses courses;
+    const struct symptom *root; /* NULL unless the job failed */
+    bool guessed;               /* only the order of events ties the root to the job's end */
+    symptom_list leading;       /* of EFFECT_LED */
+    symptom_list following;     /* of EFFECT_FOLLOWED, in their order */
+};
+
+/* Sets the `effect` and `cost` of every symptom. */
+const struct job_outcome *outcome_find(const struct trace *trace);
+
+#endif

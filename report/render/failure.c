@@ -1,0 +1,241 @@
+#include "report/render/failure.h"
+
+#include <signal.h>
+#include <string.h>
+
+#include "report/base/path.h"
+#include "report/diagnose/rules/wording/wording.h"
+#include "report/knowledge/exceptions.h"
+#include "report/render/finding.h"
+
+enum {
+    INDENT = 2,
+    LONGEST_HEADLINE = 300,
+    LONGEST_LINE = 130,
+    MOST_MORE_LINES = 2,
+    MOST_FOLLOWERS = 3
+};
+
+static text_list lines_of(const struct symptom *symptom)
+{
+    text_list all = texts_split(symptom->message, "\n"), lines = {0};
+    EACH (line, all)
+        if (*text_trim(*line))
+            texts_add(&lines, text_trim(*line));
+    return lines;
+}
+
+static const char *symptom_describe(const struct symptom *symptom, size_t most)
+{
+    text_list lines = lines_of(symptom);
+    const char *site =
+        symptom->package ? text_format("%s/", path_folder(symptom->package->site)) : NULL;
+    const char *line = lines.count ? lines.items[0] : NULL;
+    line = line && site && strlen(site) > strlen("//") ? text_replace(line, site, "") : line;
+    if (symptom->kind == SYMPTOM_SIGNAL)
+        return text_format("%s (%s)%s%s", symptom->type, strsignal(symptom->signal),
+                           symptom->library ? " in " : "",
+                           text_or(path_base(symptom->library), ""));
+    if (symptom->type && line)
+        return text_shorten(text_format("%s: %s", symptom->type, line), most);
+    return text_shorten(text_or(symptom->type, text_or(line, "an unknown error")), most);
+}
+
+const char *failure_headline(const struct diagnosis *diagnosis)
+{
+    return symptom_describe(diagnosis->outcome->root, LONGEST_HEADLINE);
+}
+
+static bool is_explained(const struct diagnosis *diagnosis)
+{
+    EACH (finding, diagnosis->findings)
+        if ((*finding)->cost.fatal && (*finding)->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+/* An import that fails, or an assertion about the GPU, is about the machine wherever it stands. */
+static bool is_users_bug(const struct diagnosis *diagnosis)
+{
+    const struct symptom *root = diagnosis->outcome->root;
+    const struct code_frame *frame = symptom_frame(root);
+    return root->kind == SYMPTOM_EXCEPTION && !root->known && !root->library &&
+           symptom_role(root) == ROLE_CAUSE && frame && frame_is_users(root->process, frame) &&
+           !exception_is_of_import(root->type) && !symptom_is_about(root, SUBJECT_GPU) &&
+           !is_explained(diagnosis);
+}
+
+static bool was_stopped(const struct symptom *root)
+{
+    return root->signal == SIGINT || root->signal == SIGTERM || root->signal == SIGHUP ||
+           text_equal(root->type, "KeyboardInterrupt");
+}
+
+const char *failure_verdict(const struct diagnosis *diagnosis)
+{
+    const struct symptom *root = diagnosis->outcome->root;
+    return was_stopped(root)         ? "stopped from outside"
+           : is_users_bug(diagnosis) ? "failed in your own code"
+                                     : "failed, cause unknown";
+}
+
+static void say(evidence_list *evidence, const char *label, const char *text)
+{
+    *LIST_ADD(*evidence) = (struct evidence){label, .text = text};
+}
+
+static const char *frame_describe(const struct process *process, const struct code_frame *frame)
+{
+    const char *cwd = process->environment->cwd;
+    bool near =
+        frame_is_users(process, frame) && cwd && strlen(cwd) > 1 && path_within(frame->file, cwd);
+    bool named = frame->function && !text_equal(frame->function, "<module>");
+    return text_format("%s%s%s%s",
+                       near ? path_below(frame->file, cwd) : wording_path(process, frame->file),
+                       frame->line ? text_format(", line %lld", (long long)frame->line) : "",
+                       named ? ", in " : "", named ? frame->function : "");
+}
+
+static void places_say(evidence_list *evidence, const struct symptom *root)
+{
+    const struct process *process = root->process;
+    const struct code_frame *inner = symptom_frame(root), *users = NULL;
+    const char *owner = root->package ? text_format("%s: ", wording_package(root->package)) : "";
+    if (root->library)
+        say(evidence, "in", text_format("%s%s", owner, wording_path(process, root->library)));
+    if (inner)
+        say(evidence, root->library ? "under" : "in",
+            text_format("%s%s", root->library ? "" : owner, frame_describe(process, inner)));
+    EACH (frame, root->frames)
+        users = frame_is_users(process, frame) ? frame : users;
+    if (users && users != inner)
+        say(evidence, "from", frame_describe(process, users));
+}
+
+static const char *process_describe(const struct process *process)
+{
+    const char *program = path_base(process->argv.count ? process->argv.items[0] : process->exe);
+    return process->rank != NOT_KNOWN ? text_format("rank %d", process->rank)
+                                      : text_or(program, "a process");
+}
+
+/* Those that ended alike stand in one line. */
+static void followers_say(evidence_list *evidence, const struct job_outcome *outcome)
+{
+    struct group {
+        const struct symptom *first;
+        size_t count;
+    };
+    LIST(struct group) groups = {0};
+    EACH (each, outcome->following) {
+        const struct symptom *symptom = *each;
+        struct group *own = NULL;
+        EACH (group, groups)
+            own = text_equal(text_or(group->first->type, ""), text_or(symptom->type, "")) &&
+                          group->first->known == symptom->known
+                      ? group
+                      : own;
+        if (own)
+            own->count++;
+        else if (symptom->kind != SYMPTOM_EXIT && groups.count < MOST_FOLLOWERS)
+            *LIST_ADD(groups) = (struct group){symptom, 1};
+    }
+    EACH (group, groups) {
+        const struct symptom *first = group->first;
+        bool alike =
+            text_equal(first->type, outcome->root->type) && symptom_role(first) == ROLE_CAUSE;
+        say(evidence, alike ? "also" : "then",
+            text_format("%s%s: %s", process_describe(first->process),
+                        group->count > 1 ? text_format(" and %zu more", group->count - 1) : "",
+                        symptom_describe(first, LONGEST_LINE)));
+    }
+}
+
+static const char *remark_on(const struct diagnosis *diagnosis)
+{
+    const struct symptom *root = diagnosis->outcome->root;
+    if (diagnosis->outcome->guessed)
+        return "The job failed after that process did; it may have had another reason.";
+    if (is_explained(diagnosis) || was_stopped(root))
+        return NULL;
+    if (is_users_bug(diagnosis))
+        return "That line is in your own code, and no library or GPU fault leads to it.";
+    if (root->kind == SYMPTOM_EXIT)
+        return root->process->heard ? "It printed nothing that reads as an error."
+                                    : "This trace does not hold what the job printed.";
+    if (symptom_role(root) != ROLE_CAUSE && root->said)
+        return "That only says that something else failed, and no process was heard to say what.";
+    return diagnosis->counts[SEVERITY_ERROR] ? NULL : "cudatrace knows no more of its cause.";
+}
+
+evidence_list failure_evidence(const struct diagnosis *diagnosis)
+{
+    const struct symptom *root = diagnosis->outcome->root;
+    const struct process *process = root->process;
+    evidence_list evidence = {0};
+    text_list lines = root->kind == SYMPTOM_SIGNAL ? (text_list){0} : lines_of(root);
+    for (size_t i = 1; i < lines.count && i <= MOST_MORE_LINES; i++)
+        say(&evidence, "", text_shorten(lines.items[i], LONGEST_LINE));
+    places_say(&evidence, root);
+    if (diagnosis->trace->processes.count > 1 || process->rank != NOT_KNOWN)
+        say(&evidence, "process",
+            text_format("%d, %s%s%s", process->pid, process_describe(process),
+                        process->rank != NOT_KNOWN && process->host ? " on " : "",
+                        process->rank != NOT_KNOWN ? text_or(process->host, "") : ""));
+    if (root->said && root->said != root->statement &&
+        !text_equal(root->said->message, root->message))
+        say(&evidence, "shown as",
+            text_shorten(text_format("%s: %s", root->said->type,
+                                     text_between(text_or(root->said->message, ""), "", "\n")),
+                         LONGEST_LINE));
+    followers_say(&evidence, diagnosis->outcome);
+    if (remark_on(diagnosis))
+        say(&evidence, "", remark_on(diagnosis));
+    return evidence;
+}
+
+void failure_print(struct terminal *terminal, const struct diagnosis *diagnosis)
+{
+    if (!diagnosis->outcome->root)
+        return;
+    terminal_write(terminal, STYLE_ERROR, "ended by");
+    terminal_wrap(terminal, STYLE_STRONG, INDENT, text_format(" %s", failure_headline(diagnosis)));
+    evidence_list evidence = failure_evidence(diagnosis);
+    evidence_print(terminal, &evidence);
+}
+
+static json_t *symptom_json(const struct symptom *symptom)
+{
+    const struct process *process = symptom->process;
+    json_t *frames = json_array();
+    EACH (frame, symptom->frames)
+        json_array_append_new(frames,
+                              json_pack("{so so so}", "file", json_text(frame->file), "line",
+                                        frame->line ? json_integer(frame->line) : json_null(),
+                                        "function", json_text(frame->function)));
+    return json_pack("{ss so so so so so so so}", "kind", symptom_kind_names[symptom->kind], "type",
+                     json_text(symptom->type), "message", json_text(symptom->message), "pid",
+                     process->pid ? json_integer(process->pid) : json_null(), "rank",
+                     process->rank == NOT_KNOWN ? json_null() : json_integer(process->rank),
+                     "frames", frames, "library", json_text(symptom->library), "package",
+                     symptom->package ? package_json(symptom->package) : json_null());
+}
+
+json_t *failure_json(const struct diagnosis *diagnosis)
+{
+    const struct job_outcome *outcome = diagnosis->outcome;
+    if (!outcome->root)
+        return json_null();
+    json_t *object = symptom_json(outcome->root), *followed = json_array();
+    EACH (symptom, outcome->following) {
+        json_t *follower = symptom_json(*symptom);
+        json_object_del(follower, "frames");
+        json_array_append_new(followed, follower);
+    }
+    json_object_set_new(
+        object, "basis",
+        json_string(basis_names[outcome->guessed ? BASIS_INFERRED : BASIS_MEASURED]));
+    json_object_set_new(object, "own_code", json_boolean(is_users_bug(diagnosis)));
+    json_object_set_new(object, "followed", followed);
+    return object;
+}
