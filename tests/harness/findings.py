@@ -41,11 +41,16 @@ class Diagnosed:
 
     def with_facts(self, change):
         """Reports again, once `change` has been at the saved facts."""
+        return self.with_events(lambda event: event["ev"] == "facts" and change(event["facts"]))
+
+    def with_events(self, change):
+        """Reports again, once `change` has been at each line of the saved trace."""
         lines = gzip.decompress(self.result.trace.read_bytes()).splitlines()
-        facts = json.loads(lines[-1])
-        change(facts["facts"])
-        lines[-1] = json.dumps(facts).encode()
-        self.result.trace.write_bytes(gzip.compress(b"\n".join(lines) + b"\n"))
+        events = [json.loads(line) for line in lines]
+        for event in events:
+            change(event)
+        text = "".join(f"{json.dumps(event)}\n" for event in events)
+        self.result.trace.write_bytes(gzip.compress(text.encode()))
         self.report = self.lab.report(self.result.trace)
         return self
 
