@@ -1,6 +1,7 @@
 #include "report/knowledge/builds.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 #include "report/base/list.h"
 #include "report/base/text.h"
@@ -8,7 +9,6 @@
 #include "report/knowledge/gpus.h"
 #include "report/knowledge/releases.h"
 
-#define RELEASES(...) .releases = ((const struct package_release[]){__VA_ARGS__, {0}})
 #define BUILDS(...) .builds = ((const struct package_build[]){__VA_ARGS__, {0}})
 
 #define TORCH_INDEXES "https://download.pytorch.org/whl"
@@ -19,49 +19,6 @@
 #define FOR_CTRANSLATE .libraries = "libcublas libcudnn"
 #define MATHEMATICS "libcudart libcublas libcufft libcurand libcusolver libcusparse"
 #define FOR_CUPY .libraries = MATHEMATICS " libnvrtc libnvJitLink"
-
-static const struct package_release torch_releases[] = {
-    {"2.16.0", ">=3.11,<=3.15", "13.2", "torchvision==0.29.2 torchaudio==2.11.1"},
-    {"2.15.0", ">=3.11,<=3.15", "13.2", "torchvision==0.29.2 torchaudio==2.11.1"},
-    {"2.14.1", ">=3.10,<=3.14", "13.0", "torchvision==0.29.2 torchaudio==2.11.1"},
-    {"2.14.0", ">=3.10,<=3.14", "13.0", "torchvision==0.29.0 torchaudio==2.11.0"},
-    {"2.13.0", ">=3.10,<=3.14", "13.0", "torchvision==0.28.0 torchaudio==2.11.0"},
-    {"2.12.1", ">=3.10,<=3.14", "13.0", "torchvision==0.27.1 torchaudio==2.11.0"},
-    {"2.12.0", ">=3.10,<=3.14", "13.0", "torchvision==0.27.0 torchaudio==2.11.0"},
-    {"2.11.0", ">=3.10,<=3.14", "13.0",
-     "torchvision==0.26.0 torchaudio==2.11.0 torchcodec==0.11.*"},
-    {"2.10.0", ">=3.10,<=3.14", "12.8",
-     "torchvision==0.25.0 torchaudio==2.10.0 torchcodec==0.10.* xformers==0.0.34"},
-    {"2.9.1", ">=3.10,<=3.14", "12.8",
-     "torchvision==0.24.1 torchaudio==2.9.1 torchcodec==0.9.* xformers==0.0.33.post2"},
-    {"2.9.0", ">=3.10,<=3.14", "12.8",
-     "torchvision==0.24.0 torchaudio==2.9.0 torchcodec==0.9.* xformers==0.0.33.post1"},
-    {"2.8.0", ">=3.9,<=3.13", "12.8",
-     "torchvision==0.23.0 torchaudio==2.8.0 torchcodec==0.7.* xformers==0.0.32.post2"},
-    {"2.7.1", ">=3.9,<=3.13", "12.6",
-     "torchvision==0.22.1 torchaudio==2.7.1 torchcodec==0.5.* xformers==0.0.31.post1"},
-    {"2.7.0", ">=3.9,<=3.13", "12.6",
-     "torchvision==0.22.0 torchaudio==2.7.0 torchcodec==0.5.* xformers==0.0.30"},
-    {"2.6.0", ">=3.9,<=3.13", "12.4",
-     "torchvision==0.21.0 torchaudio==2.6.0 torchcodec==0.2.* xformers==0.0.29.post3"},
-    {"2.5.1", ">=3.9,<=3.12", "12.4",
-     "torchvision==0.20.1 torchaudio==2.5.1 torchcodec==0.1.* xformers==0.0.29.post1"},
-    {"2.5.0", ">=3.9,<=3.12", "12.4",
-     "torchvision==0.20.0 torchaudio==2.5.0 torchcodec==0.1.* xformers==0.0.28.post2"},
-    {"2.4.1", ">=3.8,<=3.12", "12.1",
-     "torchvision==0.19.1 torchaudio==2.4.1 xformers==0.0.28.post1"},
-    {"2.4.0", ">=3.8,<=3.12", "12.1",
-     "torchvision==0.19.0 torchaudio==2.4.0 xformers==0.0.27.post2"},
-    {"2.3.1", ">=3.8,<=3.12", "12.1", "torchvision==0.18.1 torchaudio==2.3.1 xformers==0.0.27"},
-    {"2.3.0", ">=3.8,<=3.12", "12.1",
-     "torchvision==0.18.0 torchaudio==2.3.0 xformers==0.0.26.post1"},
-    {"2.2.2", ">=3.8,<=3.12", "12.1",
-     "torchvision==0.17.2 torchaudio==2.2.2 xformers==0.0.25.post1"},
-    {"2.1.2", ">=3.8,<=3.11", "12.1",
-     "torchvision==0.16.2 torchaudio==2.1.2 xformers==0.0.23.post1"},
-    {"2.0.1", ">=3.8,<=3.11", "11.7", "torchvision==0.15.2 torchaudio==2.0.2"},
-    {0},
-};
 
 static const struct package_build torch_builds[] = {
     {">=2.12,<2.17", "13.2", .sms = "75 80 86 90 100 120", "80 90 100 110 120",
@@ -74,17 +31,16 @@ static const struct package_build torch_builds[] = {
     {">=2.4,<2.7", "12.4", .sms = "50 60 70 75 80 86 90", TORCH_INDEX("cu124", 2700)},
     {">=2.1,<2.6", "12.1", .sms = "50 60 70 75 80 86 90", TORCH_INDEX("cu121", 2600)},
     {">=2.0,<2.8", "11.8", .sms = "37 50 60 70 75 80 86 90", TORCH_INDEX("cu118", 2700)},
+    {"==2.0.*", "11.7", .sms = "37 50 60 70 75 80 86", TORCH_INDEX("cu117", 2300)},
     {0},
 };
 
 static const struct package_builds packages[] = {
-    {"torch", "pytorch-gpu", torch_releases, torch_builds, .indexes = TORCH_INDEXES},
+    {"torch", "pytorch-gpu", torch_builds, "torchvision torchaudio torchcodec xformers",
+     .indexes = TORCH_INDEXES},
     {
         "tensorflow tensorflow-cpu tensorflow-gpu",
         "tensorflow-gpu",
-        RELEASES({"2.22.1", .pythons = ">=3.10,<=3.14"}, {"2.20.0", .pythons = ">=3.9,<=3.13"},
-                 {"2.17.1", .pythons = ">=3.9,<=3.12"}, {"2.14.1", .pythons = ">=3.9,<=3.11"},
-                 {"2.13.1", .pythons = ">=3.8,<=3.11"}),
         BUILDS({">=2.18,<2.23", "12.5", "9", "60 70 80 89 90", .package = "tensorflow[and-cuda]",
                 .megabytes = 3400},
                {">=2.16,<2.18", "12.3", "8", "50 60 70 80 90", .package = "tensorflow[and-cuda]",
@@ -97,28 +53,22 @@ static const struct package_builds packages[] = {
     {
         "jaxlib jax-cuda*-plugin jax-cuda*-pjrt",
         "jaxlib=*=cuda*",
-        RELEASES({"0.10.2", .pythons = ">=3.11,<=3.14"}, {"0.6.2", .pythons = ">=3.10,<=3.13"},
-                 {"0.4.30", .pythons = ">=3.9,<=3.12"}),
-        BUILDS({">=0.7.2,<0.13", "13", "9", NULL, "", "jax[cuda13]", .megabytes = 2000},
-               {">=0.4.30,<0.11", "12", "9", NULL, "", "jax[cuda12]", .megabytes = 3000}),
+        BUILDS({"", "13", "9", NULL, "", "jax[cuda13]", "jax-cuda13-plugin", .megabytes = 2000},
+               {"", "12", "9", NULL, "", "jax[cuda12]", "jax-cuda12-plugin", .megabytes = 3000}),
     },
     {
         "cupy cupy-cuda*",
         "cupy",
-        RELEASES({"14.2.0", .pythons = ">=3.10,<=3.14"}, {"13.6.0", .pythons = ">=3.9,<=3.13"}),
-        BUILDS({"==14.*", "13", .arm_sms = "", "cupy-cuda13x[ctk]", .megabytes = 1200},
-               {"==14.*", "12", .arm_sms = "", "cupy-cuda12x[ctk]", .megabytes = 1800},
-               {"==13.6.*", "13", .arm_sms = "", "cupy-cuda13x", FOR_CUPY},
-               {">=12,<14", "12", .arm_sms = "", "cupy-cuda12x", FOR_CUPY},
-               {">=12,<14", "11", .arm_sms = "", "cupy-cuda11x", FOR_CUPY}),
+        BUILDS({">=14", "13", .arm_sms = "", "cupy-cuda13x[ctk]", .megabytes = 1200},
+               {">=14", "12", .arm_sms = "", "cupy-cuda12x[ctk]", .megabytes = 1800},
+               {"<14", "13", .arm_sms = "", "cupy-cuda13x", FOR_CUPY},
+               {"<14", "12", .arm_sms = "", "cupy-cuda12x", FOR_CUPY},
+               {"<14", "11", .arm_sms = "", "cupy-cuda11x", FOR_CUPY}),
     },
     {
         "onnxruntime-gpu onnxruntime",
         "onnxruntime=*=*cuda*",
-        RELEASES({"1.32.0", .pythons = ">=3.11,<=3.14"}, {"1.26.0", .pythons = ">=3.11,<=3.14"},
-                 {"1.23.2", .pythons = ">=3.10,<=3.13"}, {"1.19.2", .pythons = ">=3.8,<=3.12"},
-                 {"1.18.1", .pythons = ">=3.8,<=3.12"}),
-        BUILDS({">=1.28,<1.33", "13.0", "9", .package = "onnxruntime-gpu[cuda,cudnn]", FOR_ONNX,
+        BUILDS({">=1.28", "13.0", "9", .package = "onnxruntime-gpu[cuda,cudnn]", FOR_ONNX,
                 .megabytes = 1500},
                {">=1.21,<1.27", "12", "9", .package = "onnxruntime-gpu[cuda,cudnn]", FOR_ONNX,
                 .megabytes = 2000},
@@ -127,21 +77,16 @@ static const struct package_builds packages[] = {
     },
     {
         "ctranslate2",
-        RELEASES({"4.6.0", .pythons = ">=3.9,<=3.13"}, {"4.9.4", .pythons = ">=3.9,<=3.15"},
-                 {"4.4.0", .pythons = ">=3.8,<=3.12"}, {"3.24.0", .pythons = ">=3.8,<=3.12"}),
         BUILDS({">=4.5,<5", "12", .cudnn = "9", FOR_CTRANSLATE},
                {">=4,<4.5", "12", .cudnn = "8", FOR_CTRANSLATE},
                {"==3.*", "11", .cudnn = "8", FOR_CTRANSLATE}),
+        .preferred = "4.6.0",
     },
     {
         "bitsandbytes",
-        RELEASES({"0.51.0", .pythons = ">=3.10"}, {"0.48.2", .pythons = ">=3.9"},
-                 {"0.45.5", .pythons = ">=3.8"}),
-        BUILDS(
-            {"==0.51.0", "11.8 12.4 12.6 12.8 13.0 13.2 13.4 13.5", .beside = ">=2.6"},
-            {"==0.48.2", "11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8 12.9 13.0",
-             .beside = ">=2.3"},
-            {"==0.45.5", "11.7 11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8", .beside = ">=2.0"}),
+        BUILDS({"==0.51.0", .cuda = "11.8 12.4 12.6 12.8 13.0 13.2 13.4 13.5"},
+               {"==0.48.2", .cuda = "11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8 12.9 13.0"},
+               {"==0.45.5", .cuda = "11.7 11.8 12.0 12.1 12.2 12.3 12.4 12.5 12.6 12.8"}),
         .one_library_per_cuda = true,
     },
     {
@@ -172,15 +117,41 @@ const struct package_builds *builds_of_package(const char *name)
     return NULL;
 }
 
-const struct package_release *builds_release(const struct package_builds *builds,
-                                             const char *version)
+bool builds_name_package(const char *name)
 {
-    if (!builds || text_has(version, "dev"))
-        return NULL;
-    for (const struct package_release *row = builds->releases; row && row->version; row++)
-        if (version_compare(row->version, version) == 0)
-            return row;
-    return NULL;
+    for (size_t i = 0; i < COUNT(packages); i++)
+        for (const struct package_build *build = packages[i].builds; build && build->cuda; build++)
+            if (text_starts(build->package, name) && build->package[strlen(name)] == '[')
+                return true;
+    return builds_of_package(name);
+}
+
+const char *build_requirement(const struct package_builds *builds,
+                              const struct package_build *build)
+{
+    return text_or(build->package, text_between(builds->packages, "", " "));
+}
+
+published_list build_releases(const struct package_builds *builds,
+                              const struct package_build *build)
+{
+    const char *name = text_between(build_requirement(builds, build), "", "[");
+    published_list all = published_releases(text_or(build->plugin, name)), found = {0};
+    EACH (release, all)
+        if (version_within((*release)->version, build->versions))
+            *LIST_ADD(found) = *release;
+    return found;
+}
+
+const char *builds_newest(const struct package_builds *builds)
+{
+    const char *newest = NULL;
+    for (const struct package_build *build = builds->builds; build && build->cuda; build++) {
+        published_list releases = build_releases(builds, build);
+        if (releases.count && version_compare(releases.items[0]->version, newest) > 0)
+            newest = releases.items[0]->version;
+    }
+    return newest;
 }
 
 /* Code serves the later GPUs of its own major generation. */

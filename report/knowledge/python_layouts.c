@@ -1,4 +1,4 @@
-/* tests/real/python_offsets.c prints a row's offsets from a release's own headers. */
+/* tests/real/test_stacks.py reads the stacks of real interpreters with these rows. */
 #include "report/knowledge/python_layouts.h"
 
 #include "report/base/memory.h"

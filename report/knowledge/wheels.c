@@ -48,6 +48,16 @@ static const struct library_package packages[] = {
 };
 /* clang-format on */
 
+/* Libraries that dropped older GPUs between two releases of the same soname. */
+static const struct {
+    const char *pip;
+    int64_t oldest_sm; /* that it still runs on */
+    const char *versions_before;
+} dropped_gpus[] = {
+    {"nvidia-cudnn", 75, "<9.11"},
+    {"tensorrt", 75, "<10.5"},
+};
+
 /* Where wheels that no fix would name have put libraries. */
 #define OTHER_FOLDERS "nvidia/*/lib nvidia/*/nvvm/lib64 cusparselt/lib"
 
@@ -139,6 +149,39 @@ const char *wheel_specifiers(const char *soname, int cuda)
     return with_suffix(loose ? ITS_NUMBER : series ? series->versions : NULL, soname);
 }
 
+const char *wheel_limit(const char *name, int64_t sm)
+{
+    for (size_t i = 0; sm && i < COUNT(dropped_gpus); i++)
+        if (sm < dropped_gpus[i].oldest_sm &&
+            text_starts(name, text_format("%s-cu", dropped_gpus[i].pip)))
+            return dropped_gpus[i].versions_before;
+    return NULL;
+}
+
+const char *wheel_for_gpu(const char *name, const char *specifiers, int64_t sm)
+{
+    const char *limit = wheel_limit(name, sm);
+    bool narrows = limit && version_ranges_meet(specifiers, limit) &&
+                   version_ranges_meet(specifiers, text_format(">=%s", limit + 1));
+    return text_format("%s%s%s%s", name, specifiers, narrows && *specifiers ? "," : "",
+                       narrows ? limit : "");
+}
+
+/* Only the toolkit's own wheels put the release of CUDA into their files' names or folders. */
+bool wheels_share_files(const char *name, const char *other)
+{
+    if (text_equal(name, other) ||
+        !text_equal(text_between(name, "", "-cu1"), text_between(other, "", "-cu1")))
+        return false;
+    for (size_t i = 0; i < COUNT(packages); i++)
+        if (text_equal(packages[i].pip, text_between(name, "", "-cu1"))) {
+            const char *soname = text_format("%s.so", text_between(packages[i].stems, "", " "));
+            return catalog_find(soname)->family != FAMILY_TOOLKIT &&
+                   !text_has(packages[i].only[0].folder, "{cuda}");
+        }
+    return false;
+}
+
 const char *wheel_folder(const char *soname, int cuda)
 {
     const struct wheel_series *series = series_find(soname, cuda);
@@ -149,12 +192,6 @@ const char *wheel_folder(const char *soname, int cuda)
         return text_replace(folder, "{cuda}", text_format("%d", cuda));
     const char *name = text_between(library_package(soname)->pip, "-", " ");
     return text_format("nvidia/%s/lib", text_replace(name, "-", "_"));
-}
-
-bool wheel_overwrites_namesake(const char *soname)
-{
-    return catalog_find(soname)->family != FAMILY_TOOLKIT &&
-           !text_has(library_package(soname)->only[0].folder, "{cuda}");
 }
 
 const char *wheel_of_nvcc(int cuda)
@@ -189,7 +226,7 @@ text_list wheel_library_folders(void)
     return folders;
 }
 
-bool conda_packages_add(text_list *names, const char *soname, const char *release)
+bool conda_packages_add(text_list *names, const char *soname, const char *release, int64_t sm)
 {
     const struct library *library = catalog_find(soname);
     const struct library_package *package = library_package(soname);
@@ -203,7 +240,10 @@ bool conda_packages_add(text_list *names, const char *soname, const char *releas
     if (release)
         texts_add_once(names,
                        text_format("%s=%s", split ? "cuda-version" : CONDA_WHOLE_TOOLKIT, release));
-    if (split || library->family != FAMILY_TOOLKIT)
+    const char *limit = wheel_limit(text_format("%s-cu", text_or(package->pip, "")), sm);
+    if (limit && suffix && version_part(limit + 1, 0) == version_part(suffix, 0))
+        texts_add_once(names, text_format("%s>=%s,%s", package->conda, suffix, limit));
+    else if (split || library->family != FAMILY_TOOLKIT)
         texts_add_once(names, text_format("%s%s", package->conda,
                                           with_suffix(package->conda_versions, soname)));
     return true;

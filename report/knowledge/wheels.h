@@ -40,11 +40,17 @@ const char *wheel_name(const char *soname, int cuda);
 /* What has to follow that name to get this soname: "==9.*", or "" if the name settles it. */
 const char *wheel_specifiers(const char *soname, int cuda);
 
+/* The releases of that wheel which still run on the GPU: "<9.11". NULL for all, or if `sm` is 0. */
+const char *wheel_limit(const char *name, int64_t sm);
+
+/* A requirement for the wheel, narrowed to those releases where it allows later ones too. */
+const char *wheel_for_gpu(const char *name, const char *specifiers, int64_t sm);
+
+/* Whether two wheels of different names put their files in one place. */
+bool wheels_share_files(const char *name, const char *other);
+
 /* The folder in site-packages into which that wheel puts it. */
 const char *wheel_folder(const char *soname, int cuda);
-
-/* Whether that wheel and its namesake for another CUDA put their files in one place. */
-bool wheel_overwrites_namesake(const char *soname);
 
 /* The wheel that has ptxas and libdevice, and the folder in site-packages that is their toolkit. */
 const char *wheel_of_nvcc(int cuda);
@@ -57,9 +63,9 @@ bool wheel_holds_gpu_tools(const char *name);
 /* Patterns for the folders in site-packages that those wheels put libraries into. */
 text_list wheel_library_folders(void);
 
-/* Adds what conda-forge needs to be told. `release` may be NULL. False if it has no such package.
- */
-bool conda_packages_add(text_list *packages, const char *soname, const char *release);
+/* Adds what conda-forge needs to be told. `release` may be NULL, and `sm` 0. False if it has no
+ * such package. */
+bool conda_packages_add(text_list *packages, const char *soname, const char *release, int64_t sm);
 
 /* Keeps conda to this major release of CUDA, and to those that know the GPU, unless `sm` is 0. */
 const char *conda_cuda_requirement(const char *release, int64_t sm);

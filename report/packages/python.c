@@ -5,6 +5,7 @@
 #include "report/base/disk.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/knowledge/builds.h"
 #include "report/knowledge/compilers.h"
 #include "report/knowledge/wheels.h"
 #include "report/packages/frameworks.h"
@@ -34,7 +35,7 @@ bool python_package_matters(const char *name)
         if (text_equal(compilers[i].cache.prebuilt.of, name) ||
             text_equal(compilers[i].cache.prebuilt.wheel, name))
             return true;
-    return wheel_holds_gpu_tools(name) || framework_of_package(name);
+    return wheel_holds_gpu_tools(name) || framework_of_package(name) || builds_name_package(name);
 }
 
 struct finder {

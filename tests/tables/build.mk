@@ -1,11 +1,17 @@
-# Compares the tables of report/knowledge with the real packages. It needs the network and
-# micromamba, and its result changes as packages are released, so it is no part of CI.
+# `make tables` renews the table of published releases, and `make check-tables` compares those kept
+# by hand with the real packages. Both need the network, and the second needs micromamba. Their
+# results change as packages are released, so they are no part of CI.
 
 TABLES_LISTER := $(BUILD)/tests/tables-list
 
-.PHONY: check-tables
+.PHONY: tables check-tables
+
+tables:
+	$(TOOLS)/bin/python report/knowledge/update/published.py report/knowledge/published.def
+
 check-tables: $(TABLES_LISTER)
-	TEST_BUILD=$(abspath $(BUILD)) $(TOOLS)/bin/pytest -q -rs -n 4 -o pythonpath='tests tests/tables' tests/tables
+	TEST_BUILD=$(abspath $(BUILD)) $(TOOLS)/bin/pytest -q -rs -n 4 -o pythonpath='tests tests/tables report/knowledge/update' \
+		tests/tables
 
 $(TABLES_LISTER): $(BUILD)/objects/command/tests/tables/list.o $(COMMAND_ARCHIVE)
 	@mkdir -p $(@D)

@@ -2,7 +2,6 @@
 #include "report/base/json.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
-#include "report/knowledge/builds.h"
 #include "report/knowledge/releases.h"
 #include "report/knowledge/wheels.h"
 #include "tracer/gpu/catalog.h"
@@ -17,9 +16,9 @@ static void library_list(json_t *rows, const char *soname)
         if (!release_within(release, range) || !texts_add_once(&seen, version_cut(release, 1)))
             continue;
         text_list conda = {0};
-        conda_packages_add(&conda, soname,
-                           range.first ? text_or(release_name(range), version_cut(release, 1))
-                                       : NULL);
+        conda_packages_add(
+            &conda, soname,
+            range.first ? text_or(release_name(range), version_cut(release, 1)) : NULL, 0);
         const char *wheel = wheel_name(soname, cuda);
         json_array_append_new(
             rows,
@@ -31,33 +30,13 @@ static void library_list(json_t *rows, const char *soname)
     }
 }
 
-static void builds_list(json_t *rows, const struct package_builds *builds)
-{
-    for (const struct package_release *release = builds->releases; release && release->version;
-         release++)
-        for (const struct package_build *build = builds->builds; build->cuda; build++) {
-            if (!version_satisfies(release->version, build->versions) ||
-                (build->index && !text_equal(release->on_pypi, build->cuda)))
-                continue;
-            text_list names = texts_split(release->companions, " ");
-            texts_add(&names, text_format("%s==%s",
-                                          text_or(build->package,
-                                                  texts_split(builds->packages, " ").items[0]),
-                                          release->version));
-            json_array_append_new(rows, json_texts(&names));
-        }
-}
-
 int main(int argc, char **argv)
 {
-    json_t *libraries = json_array(), *builds = json_array(), *stems = json_array();
+    json_t *libraries = json_array(), *stems = json_array();
     for (int i = 1; i < argc; i++)
         library_list(libraries, argv[i]);
-    for (size_t i = 0; builds_at(i); i++)
-        builds_list(builds, builds_at(i));
     for (size_t i = 0; library_package_at(i); i++)
         json_array_append_new(stems, json_text(library_package_at(i)->stems));
-    json_print(stdout,
-               json_pack("{so so so}", "libraries", libraries, "builds", builds, "stems", stems));
+    json_print(stdout, json_pack("{so so}", "libraries", libraries, "stems", stems));
     return 0;
 }

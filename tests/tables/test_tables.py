@@ -59,8 +59,3 @@ def test_a_wheel_holds_the_library_where_the_fix_expects_it(wheel, folder, sonam
 @pytest.mark.parametrize("packages", CONDA)
 def test_conda_forge_has_the_packages(packages):
     assert conda_solves(*packages.split())
-
-
-@pytest.mark.parametrize("requirement", sorted({r for row in TABLES["builds"] for r in row}))
-def test_a_release_is_on_pypi(requirement):
-    assert newest_wheel(requirement)

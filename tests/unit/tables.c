@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "report/base/version.h"
+#include "report/knowledge/builds.h"
 #include "report/knowledge/frameworks.h"
 #include "report/knowledge/gpus.h"
 #include "report/knowledge/installers.h"
@@ -124,6 +125,43 @@ static void frameworks_lead_back_and_name_known_releases_and_libraries(void **st
     }
 }
 
+/* After `make tables`, this names the builds that are still to be described by hand. */
+static void builds_agree_with_what_is_published(void **state)
+{
+    (void)state;
+    for (size_t i = 0; builds_at(i); i++) {
+        const struct package_builds *builds = builds_at(i);
+        for (const struct package_build *build = builds->builds; build && build->cuda; build++) {
+            published_list releases = build_releases(builds, build);
+            assert_holds(releases.count, "no release of %s is %s", builds->packages,
+                         build->versions);
+            const char *newest = published_releases(releases.items[0]->name).items[0]->version;
+            assert_holds(version_compare(builds_newest(builds), newest) >= 0,
+                         "%s %s comes in no build", releases.items[0]->name, newest);
+            EACH (release, releases) {
+                const char *cuda = published_cuda(*release);
+                assert_holds(build->index || !cuda ||
+                                 version_part(cuda, 0) == version_part(build->cuda, 0),
+                             "%s %s is for CUDA %s", (*release)->name, (*release)->version, cuda);
+            }
+        }
+    }
+}
+
+static void each_release_of_pytorch_has_the_build_that_is_on_pypi(void **state)
+{
+    (void)state;
+    published_list releases = published_releases("torch");
+    assert_true(releases.count > 0);
+    EACH (release, releases) {
+        const struct package_build *build = builds_of_package("torch")->builds;
+        while (build->cuda && !(text_equal(build->cuda, published_cuda(*release)) &&
+                                version_within((*release)->version, build->versions)))
+            build++;
+        assert_holds(build->cuda, "torch %s lacks that build", (*release)->version);
+    }
+}
+
 static void installers_are_whole_and_only_the_last_needs_no_mark(void **state)
 {
     (void)state;
@@ -143,6 +181,8 @@ int main(void)
         cmocka_unit_test(gpus_name_known_releases_and_their_cards_lead_back),
         cmocka_unit_test(each_library_is_in_one_package_and_the_essential_ones_have_wheels),
         cmocka_unit_test(frameworks_lead_back_and_name_known_releases_and_libraries),
+        cmocka_unit_test(builds_agree_with_what_is_published),
+        cmocka_unit_test(each_release_of_pytorch_has_the_build_that_is_on_pypi),
         cmocka_unit_test(installers_are_whole_and_only_the_last_needs_no_mark),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,14 +17,15 @@
 #include "tracer/gpu/catalog.h"
 
 /* A framework's own requirement goes first. NULL if no wheel has the library. */
-static const char *wheel_for(const char *soname, int cuda, const struct package *framework)
+static const char *wheel_for(const char *soname, int cuda, const struct package *framework,
+                             int64_t sm)
 {
     const char *name = wheel_name(soname, cuda);
     if (name && framework)
         EACH (line, framework->requirements)
             if (text_equal(metadata_requirement(*line).name, name))
-                return text_format("%s%s", name, metadata_requirement(*line).specifiers);
-    return name ? text_format("%s%s", name, wheel_specifiers(soname, cuda)) : NULL;
+                return wheel_for_gpu(name, metadata_requirement(*line).specifiers, sm);
+    return name ? wheel_for_gpu(name, wheel_specifiers(soname, cuda), sm) : NULL;
 }
 
 /* A toolkit serves a GPU if it builds for some GPU of the same major generation. */
@@ -172,7 +173,7 @@ static bool would_find(const struct examination *exam, const struct problem *pro
                 return true;
     return problem->kind == PROBLEM_SYMBOL ||
            (framework && framework->finds_wheels &&
-            version_satisfies(package->version, framework->finds_wheels));
+            version_within(package->version, framework->finds_wheels));
 }
 
 static void wheels_add(struct change *change, struct finding *finding,
@@ -209,17 +210,11 @@ static bool would_harm(const struct examination *exam, const struct change *chan
                        const struct supply *supply)
 {
     const struct python *python = facts_python(exam->facts, change->near);
-    for (size_t i = 0; i < supply->problems->count; i++) {
-        const char *name = supply->problems->items[i]->name,
-                   *wheel = supply->wheel_of_each.items[i];
-        if (wheel && wheel_overwrites_namesake(name))
-            EACH (package, python->packages)
-                if (text_starts(package->name, text_format("%s-cu", library_package(name)->pip)) &&
-                    metadata_cuda_in_name(package->name) &&
-                    !text_equal(package->name, metadata_requirement(wheel).name) &&
-                    package->required_by.count)
-                    return true;
-    }
+    EACH (wheel, supply->wheels)
+        EACH (package, python->packages)
+            if (package->required_by.count &&
+                wheels_share_files(package->name, metadata_requirement(*wheel).name))
+                return true;
     return !change->upgrade && change_broken_pins(exam, change).count;
 }
 
@@ -253,13 +248,14 @@ static struct supply supply_find(const struct examination *exam, const problem_s
                              ? text_format("%d", usual)
                              : version_cut(wanted.last, 1);
     supply.cuda = supply.release ? version_part(supply.release, 0) : usual;
+    int64_t sm = exam->gpu ? exam->gpu->sm : 0;
     bool wheels_lack_some = false;
     EACH (problem, *problems) {
         const char *wheel = *LIST_ADD(supply.wheel_of_each) =
-            wheel_for((*problem)->name, supply.cuda, framework);
+            wheel_for((*problem)->name, supply.cuda, framework, sm);
         texts_add_once(&supply.wheels, wheel);
         wheels_lack_some |=
-            conda_packages_add(&supply.packages, (*problem)->name, supply.release) && !wheel;
+            conda_packages_add(&supply.packages, (*problem)->name, supply.release, sm) && !wheel;
     }
     supply.wheels.count = wheels_lack_some ? 0 : supply.wheels.count;
     return supply;

@@ -105,12 +105,12 @@ static void check(const struct examination *exam, finding_list *findings)
                     wording_package_name(neighbour),
                     framework_of_package(exam->framework->name)->preloader);
     }
+    if (all_are_borrowed(exam, &replacements))
+        finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = astray});
     finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
     const struct copy *first = replacements.items[0].copy;
     if (finding->cost.fatal && !neighbour && !astray.items[0]->load->needed)
         finding_wants(finding, (struct remedy){REMEDY_RUN_FIX, .problems = astray, .copy = first});
-    if (all_are_borrowed(exam, &replacements))
-        finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = astray});
     if (exam->predicted)
         preloading_advise(finding, exam->framework);
 }

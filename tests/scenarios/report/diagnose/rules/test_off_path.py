@@ -145,7 +145,7 @@ def test_a_folder_that_no_path_can_name(lab):
     Diagnosed(lab, [lab.opener(), "libcudnn.so.8"], {}, "--search", folder).repaired()
 
 
-def test_a_wheel_of_another_environment_can_be_borrowed_or_installed(lab):
+def test_a_wheel_of_another_environment_is_borrowed_only_as_the_second_choice(lab):
     env, other = Environment(lab, "envs/own"), Environment(lab, "envs/other", "conda")
     blas = other.wheel("nvidia-cublas-cu12", "12.4.5.8", "nvidia/cublas/lib/libcublas.so.12")
     run = Diagnosed(
@@ -154,5 +154,5 @@ def test_a_wheel_of_another_environment_can_be_borrowed_or_installed(lab):
         env={"CONDA_PREFIX": lab / "envs/other"},
     )
     fixes = commands(run.only("off-path"))
-    assert fixes[0] == f"export LD_LIBRARY_PATH={blas.parent}"
-    assert f"{env.python} -m pip install nvidia-cublas-cu12" in fixes[-1]
+    assert fixes[1] == f"export LD_LIBRARY_PATH={blas.parent}"
+    assert f"{env.python} -m pip install nvidia-cublas-cu12" in fixes[0]
