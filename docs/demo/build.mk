@@ -1,15 +1,19 @@
 # `make demo`: a program with libraries of its own, and an older toolkit that hides one of them.
 # The libraries are stand-ins, so no CUDA is needed; the loader and its error are real.
-# Then the same on real CuPy, where `make setup` has installed that.
+# Then the same on real CuPy. `make demo-show` is the demo without installing anything.
 
 DEMO := $(BUILD)/demo
 DEMO_LIBRARY = $(call step,LINK)mkdir -p $(@D) && \
 	ln -sf $(@F) $(basename $(basename $@)) && $(CC) -shared -fPIC -o $@ -Wl,-soname,$(basename $(basename $(@F)))
 DEMO_RUNPATH := -Wl,--enable-new-dtags,-rpath
 
-.PHONY: demo demo-programs
+.PHONY: demo demo-show demo-programs
 
-demo: $(COMMAND) $(LIBRARY) demo-programs
+demo:
+	@UV=$(TOOLS)/bin/uv docs/demo/prepare $(STACKS) $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) demo-show
+
+demo-show: $(COMMAND) $(LIBRARY) demo-programs
 	@docs/demo/show $(COMMAND) $(DEMO) $(STACKS)/demo
 
 test-programs: demo-programs

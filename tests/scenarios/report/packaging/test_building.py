@@ -56,7 +56,7 @@ def test_the_demo_finds_its_fault_and_cures_it_beside_a_toolkit(lab):
     for name in ("libnvJitLink.so.12", "libcusparse.so.12"):
         lab.library(f"cuda/lib64/{name}")
     toolkit = {"CUDA_HOME": lab / "cuda", "LD_LIBRARY_PATH": lab / "cuda/lib64"}
-    shown = make("demo", env={**os.environ, **lab.environment(toolkit)}).stdout
+    shown = make("demo-show", env={**os.environ, **lab.environment(toolkit)}).stdout
     broken, fixed = shown.split("== 5.")[0].split("== 4.")
     assert '"outcome":"failed"' in broken
     assert "error[shadowed]" in broken
@@ -69,7 +69,7 @@ def test_the_demo_finds_its_fault_and_cures_it_beside_a_toolkit(lab):
 @pytest.mark.skipif(not (STACKS / "demo/.installed").exists(), reason="make setup installs CuPy")
 def test_the_demo_cures_real_cupy_and_times_its_compile(lab):
     shown = make(
-        "demo", f"CACHE={CACHE}", f"DEMO={lab.root}/demo", env={**os.environ, **lab.env}
+        "demo-show", f"CACHE={CACHE}", f"DEMO={lab.root}/demo", env={**os.environ, **lab.env}
     ).stdout
     broken, fixed = shown.split("== 5.")[1].split("== 6.")
     assert "error[off-path]: NVRTC is installed" in broken
