@@ -13,8 +13,9 @@ static uint64_t mix(uint64_t hash, uint64_t value)
     return hash ^ hash >> 29;
 }
 
-/* Here and below, addresses will do: what is equal shares one. The processor's name and the state
- * of the compile cache differ between hosts that are alike in all that the rules judge. */
+/* Here and below, addresses will do: what is equal shares one. The processor's name, the state of
+ * the compile cache and that of the host differ between hosts that are alike in all that the rules
+ * judge. */
 static uint64_t facts_hash(const struct facts *facts)
 {
     union {
@@ -27,6 +28,7 @@ static uint64_t facts_hash(const struct facts *facts)
     copy.facts.system.processor = NULL;
     memset(&copy.facts.jit.caches, 0, sizeof copy.facts.jit.caches);
     memset(&copy.facts.jit.uses, 0, sizeof copy.facts.jit.uses);
+    memset(&copy.facts.state, 0, sizeof copy.facts.state);
     uint64_t hash = 1;
     for (size_t i = 0; i < COUNT(copy.words); i++)
         hash = mix(hash, copy.words[i]);

@@ -13,6 +13,7 @@
 #include "report/gather/cohort.h"
 #include "report/gather/conflicts.h"
 #include "report/gather/gpu_code.h"
+#include "report/gather/state.h"
 #include "report/jit/gpu_state.h"
 #include "report/machine/loads/missing_symbol.h"
 #include "report/machine/loads/nearest_symbol.h"
@@ -158,6 +159,7 @@ static void inventory_follow(struct facts *facts, void *data)
         gpu_code_gather(*each, &job, facts);
     }
     caches_gather(facts, gathering->trace, gathering->processes.items[0]->host);
+    state_gather(facts, gathering->trace, gathering->processes.items[0]->host);
     builds_survey(facts, gathering->trace, gathering->processes.items[0]);
     conflicts_gather(facts, gathering->trace, gathering->processes.items[0]->host,
                      gathering->own_launch, &gathering->swallowed);

@@ -21,7 +21,8 @@ static const struct schema system_schema = SCHEMA(
     FIELD(device_denied, FIELD_FLAG), FIELD(nouveau, FIELD_FLAG), FIELD(wsl, FIELD_FLAG),
     FIELD(container, FIELD_FLAG), FIELD(jetson, FIELD_FLAG), FIELD(cache_folders, FIELD_TEXTS),
     FIELD(distribution, FIELD_TEXTS), FIELD(amd_device, FIELD_FLAG),
-    FIELD(uvm_unloaded, FIELD_FLAG), FIELD(uvm_without_device, FIELD_FLAG));
+    FIELD(uvm_unloaded, FIELD_FLAG), FIELD(uvm_without_device, FIELD_FLAG),
+    FIELD(device_forbidden, FIELD_FLAG));
 #undef RECORD
 
 #define RECORD struct place
@@ -78,6 +79,7 @@ const struct schema facts_schema = SCHEMA(
     FIELD(checks, FIELD_LIST, &package_check_schema),
     FIELD(builds, FIELD_LIST, &build_schema),
     FIELD(conflicts, FIELD_RECORD, &conflict_facts_schema),
+    FIELD(state, FIELD_RECORD, &host_state_schema),
     FIELD(jit, FIELD_RECORD, &jit_facts_schema));
 #undef RECORD
 /* clang-format on */

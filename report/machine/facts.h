@@ -11,6 +11,7 @@
 #include "report/machine/build_facts.h"
 #include "report/machine/jit_facts.h"
 #include "report/machine/package_check.h"
+#include "report/machine/state/state.h"
 #include "report/packages/conflicts/conflict.h"
 #include "report/packages/copy.h"
 #include "report/packages/package.h"
@@ -31,7 +32,8 @@ struct system {
     bool bus_known; /* `cards` could be counted */
     bool device;    /* a device node for the GPU exists */
     bool device_denied;
-    bool amd_device; /* the one through which ROCm reaches a GPU exists */
+    bool device_forbidden; /* it is denied by the device cgroup, and not by its mode */
+    bool amd_device;       /* the one through which ROCm reaches a GPU exists */
     /* With NVIDIA's module loaded: its companion nvidia_uvm is not, or has no device node. */
     bool uvm_unloaded, uvm_without_device;
     bool nouveau, wsl, container, jetson;
@@ -99,6 +101,7 @@ struct facts {
     struct program program;
     struct jit_facts jit;
     build_list builds;
+    struct host_state state; /* only for a job that failed */
     struct conflict_facts conflicts;
     package_check_list checks; /* only in a predicted trace */
 

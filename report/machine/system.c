@@ -1,5 +1,6 @@
 #include "report/machine/system.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -47,6 +48,20 @@ static const char *kernel_module_version(const char *root)
     return NULL;
 }
 
+/* A scheduler forbids the GPUs of other jobs, so one file that opens is enough. A file's mode gives
+ * EACCES, and the device cgroup gives EPERM. */
+static void refusal_note(struct system *system, const text_list *nodes)
+{
+    int error = 0;
+    EACH (node, *nodes) {
+        if (access(*node, R_OK | W_OK) == 0)
+            return;
+        error = errno;
+    }
+    system->device_denied |= error != 0;
+    system->device_forbidden |= error == EPERM;
+}
+
 static void gpus_read(struct system *system, const char *root)
 {
     text_list files = disk_glob(root, "proc/driver/nvidia/gpus/*/information");
@@ -68,8 +83,10 @@ static void gpus_read(struct system *system, const char *root)
     for (size_t i = 0; i < COUNT(nodes); i++) {
         text_list found = disk_glob(root, nodes[i]);
         system->device |= found.count > 0;
-        system->device_denied |= found.count > 0 && access(found.items[0], R_OK | W_OK) != 0;
+        refusal_note(system, &found);
     }
+    text_list control = disk_glob(root, "dev/nvidiactl");
+    refusal_note(system, &control);
 }
 
 /* A sandbox may show the driver's version and devices, and no modules at all. */
@@ -124,6 +141,7 @@ void system_survey(struct system *system, const char *root)
     system->jetson = disk_has(path_join(root, "etc/nv_tegra_release"));
     system->container = disk_has(path_join(root, ".dockerenv")) ||
                         disk_has(path_join(root, "run/.containerenv")) ||
-                        disk_has(path_join(root, ".singularity.d"));
+                        disk_has(path_join(root, ".singularity.d")) ||
+                        disk_has(path_join(root, "run/secrets/kubernetes.io"));
     cache_folders_read(&system->cache_folders, root, path_join(root, "etc/ld.so.conf"), 0);
 }

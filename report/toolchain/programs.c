@@ -100,8 +100,7 @@ static const char *toolkit_that_serves(const struct build_search *search, const 
     return NULL;
 }
 
-/* As PyTorch does, and the many that have followed it. */
-static const char *usual_toolkit(const struct job *job)
+const char *usual_toolkit(const struct job *job)
 {
     const char *named = text_or(settings_get(&job->variables, "CUDA_HOME"),
                                 settings_get(&job->variables, "CUDA_PATH"));

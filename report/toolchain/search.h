@@ -28,6 +28,9 @@ const char *build_search_nvcc(const struct build_search *search, const char *nvc
 /* For an nvcc that ran: whether it knows the GPU that it was to build for. */
 void build_search_nvcc_release(const struct build_search *search, const char *nvcc, unsigned sm);
 
+/* The one that PyTorch takes, and the many that have followed it. */
+const char *usual_toolkit(const struct job *job);
+
 /* The toolkits and wheels that could supply a header, the likeliest first. */
 text_list build_search_roots(const struct build_search *search);
 

@@ -70,9 +70,7 @@ static const char *frameworks_cuda(const struct facts *facts)
 /* A program may set CUDA_HOME or PATH for its builds while it runs. */
 static struct job surroundings_of(const struct process *process)
 {
-    size_t loads = process->loads.count;
-    const struct environment *environment =
-        loads ? process->loads.items[loads - 1].environment : process->environment;
+    const struct environment *environment = process_last_environment(process);
     return (struct job){process->exe, .cwd = environment->cwd, .variables = environment->variables};
 }
 

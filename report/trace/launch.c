@@ -3,10 +3,12 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "report/base/clock.h"
 #include "report/base/disk.h"
+#include "report/machine/state/survey.h"
 #include "report/trace/liveness.h"
 #include "tracer/format/header.h"
 #include "tracer/format/run_folder.h"
@@ -20,6 +22,7 @@ bool launch_prepare(struct launch *launch, struct failure *failure)
         .own_folder = !*chosen,
         .start_us = clock_ns(CLOCK_REALTIME) / 1000,
         .start_ns = clock_ns(CLOCK_MONOTONIC),
+        .oom_kills = oom_kills_count("/"),
         .file = -1,
     };
     launch->mark = text_format("CUDATRACE_LAUNCHED=%d-%llx", getpid(), (long long)launch->start_us);
@@ -64,6 +67,17 @@ void launch_record_start(struct launch *launch, int pid, char *const *argv, cons
     line_write(launch, &line);
 }
 
+/* A process that the kernel kills for memory can say nothing of that itself. */
+static void memory_write(const struct launch *launch, struct line *line)
+{
+    int64_t kills = launch->oom_kills < 0 ? -1 : oom_kills_count("/") - launch->oom_kills;
+    if (kills >= 0)
+        line_number(line, "oom_kills", kills);
+    struct rusage children;
+    if (getrusage(RUSAGE_CHILDREN, &children) == 0)
+        line_number(line, "peak_bytes", (int64_t)children.ru_maxrss * 1024);
+}
+
 void launch_record_end(struct launch *launch, const struct ending *ending)
 {
     struct line line;
@@ -72,6 +86,8 @@ void launch_record_end(struct launch *launch, const struct ending *ending)
     line_number(&line, ending->signal ? "signal" : "status",
                 ending->signal ? ending->signal : ending->status);
     line_string(&line, "error", ending->error);
+    if (ending_failed(ending))
+        memory_write(launch, &line);
     line_write(launch, &line);
 }
 

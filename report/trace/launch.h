@@ -11,7 +11,8 @@ struct launch {
     bool own_folder;    /* made for this run; otherwise the user's CUDATRACE_DIR */
     struct map earlier; /* the files that it held already */
     int64_t start_us, start_ns;
-    const char *mark; /* NAME=VALUE */
+    const char *mark;  /* NAME=VALUE */
+    int64_t oom_kills; /* the kernel's count before the job, or -1 */
     int pid, file;
 };
 

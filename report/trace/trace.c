@@ -11,6 +11,17 @@ const char *process_variable(const struct process *process, const char *name)
     return settings_get(&process->environment->variables, name);
 }
 
+const struct environment *process_last_environment(const struct process *process)
+{
+    const struct load *load =
+        process->loads.count ? &process->loads.items[process->loads.count - 1] : NULL;
+    const struct call *call =
+        process->calls.count ? &process->calls.items[process->calls.count - 1] : NULL;
+    if (call && (!load || call->start > load->start))
+        return call->environment;
+    return load && load->environment ? load->environment : process->environment;
+}
+
 bool ending_failed(const struct ending *ending)
 {
     return ending->status != 0 || ending->signal != 0;

@@ -99,6 +99,11 @@ struct ending {
     bool known;
     int status, signal;
     const char *error; /* why it could not be started */
+
+    /* Of a job that failed under `run`. */
+    bool kills_counted;
+    int oom_kills;      /* while it ran, in its cgroup or else on its machine */
+    int64_t peak_bytes; /* the most memory that one of its processes had */
 };
 
 /* How `attach` learnt the libraries of a process that had no trace of its own. */
@@ -166,6 +171,10 @@ struct trace {
 
 /* A variable as it was at exec. */
 const char *process_variable(const struct process *process, const char *name);
+
+/* As it was at its last load or call: a program may set variables, and change its folder, while it
+ * runs. */
+const struct environment *process_last_environment(const struct process *process);
 
 bool ending_failed(const struct ending *ending);
 

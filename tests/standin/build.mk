@@ -6,7 +6,8 @@ STANDIN_LINK = $(call step,LINK)$(CC) -shared -pthread -Wl,-Bsymbolic,-z,defs,-s
 STANDIN_BACKEND = -DBACKEND='"$(WHEELS)/nvjitlink/lib/libnvJitLink.so.12"'
 TIDY_FLAGS += $(STANDIN_BACKEND)
 
-test-programs: $(STANDIN)/libcuda.so.1 $(STANDIN)/libnvidia-ptxjitcompiler.so.1 \
+test-programs: $(STANDIN)-nvml/libnvidia-ml.so.1 \
+	$(STANDIN)/libcuda.so.1 $(STANDIN)/libnvidia-ptxjitcompiler.so.1 \
 	$(STANDIN)-runtime/libcudart.so.12 $(STANDIN)-runtime/libcudart_static.a
 
 $(STANDIN)/libcuda.so.1: $(patsubst %,$(STANDIN_OBJECTS)/%.o,\
@@ -23,6 +24,10 @@ $(STANDIN)/libnvidia-ptxjitcompiler.so.1: $(STANDIN_OBJECTS)/entry_point.o \
 $(STANDIN)-runtime/libcudart.so.12: $(STANDIN_OBJECTS)/runtime.o
 	@mkdir -p $(@D)
 	$(STANDIN_LINK) -o $@ $^ -ldl
+
+$(STANDIN)-nvml/libnvidia-ml.so.1: $(STANDIN_OBJECTS)/nvml.o
+	@mkdir -p $(@D)
+	$(STANDIN_LINK) -o $@ $^
 
 $(STANDIN)-runtime/libcudart_static.a: $(STANDIN_OBJECTS)/runtime.o
 	@mkdir -p $(@D)

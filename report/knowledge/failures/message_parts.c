@@ -39,8 +39,8 @@ int64_t message_bytes(const char *message, const char *label)
 int message_port(const char *message)
 {
     /* As c10d, Gloo, asyncio, Node and ZeroMQ write it. */
-    static const char *const labels[] = {"port: ",   "port=",      "port ",      "]:", "', ", ":::",
-                                         "0.0.0.0:", "127.0.0.1:", "localhost:", "*:"};
+    static const char *const labels[] = {"port: ", "port=",    "port ",      "]:",         "', ",
+                                         ":::",    "0.0.0.0:", "127.0.0.1:", "localhost:", "*:"};
     for (size_t i = 0; i < COUNT(labels); i++) {
         double port = message_number(message, labels[i]);
         if (port >= 1 && port <= LAST_PORT)

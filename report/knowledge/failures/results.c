@@ -53,9 +53,8 @@ static const struct result_row *row_find(const struct result_row *rows, int code
 static struct result_meaning meaning_in(const struct family *family, int result)
 {
     const struct result_row *own = row_find(family->rows, result);
-    const struct result_row *row = family->rows == runtime && !(own && own->meaning)
-                                       ? row_find(driver, result)
-                                       : own;
+    const struct result_row *row =
+        family->rows == runtime && !(own && own->meaning) ? row_find(driver, result) : own;
     bool routine = row && text_equal(row->topic, ROUTINE);
     return (struct result_meaning){
         .name = own ? text_format("%s%s", family->prefix, own->name) : NULL,

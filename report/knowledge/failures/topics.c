@@ -19,7 +19,10 @@
     .settings = "NCCL_DEBUG=WARN"
 
 #define TOPIC(id, reported_as, others, text, ...)                                                  \
-    {.name = id, .finding = reported_as, .explained_by = others, .headline = text,                 \
+    {.name = id,                                                                                   \
+     .finding = reported_as,                                                                       \
+     .explained_by = others,                                                                       \
+     .headline = text,                                                                             \
      .causes = __VA_ARGS__},
 
 static const struct topic topics[] = {
@@ -46,6 +49,8 @@ unsigned topic_asks(const struct topic *topic)
     unsigned asks = 0;
     for (size_t i = 0; topic && i < MOST_CAUSES; i++)
         asks |= cause_at(topic->causes[i])->asks;
+    for (size_t i = 0; topic && i < MOST_RARE_CAUSES; i++)
+        asks |= cause_at(topic->rare[i])->asks;
     return asks;
 }
 

@@ -7,7 +7,7 @@
 
 #include "report/knowledge/failures/causes.h"
 
-enum { MOST_CAUSES = 8 };
+enum { MOST_CAUSES = 6, MOST_RARE_CAUSES = 3 };
 
 struct topic {
     const char *name;
@@ -18,7 +18,8 @@ struct topic {
     const char *explained_by;
 
     const char *headline;
-    enum cause_id causes[MOST_CAUSES]; /* the likeliest first, and the catch-all last */
+    enum cause_id causes[MOST_CAUSES];    /* the likeliest first */
+    enum cause_id rare[MOST_RARE_CAUSES]; /* these are named only where the facts prove them */
 
     /* What tells the causes apart: a command, or a setting to run with. */
     const char *check, *command, *settings;

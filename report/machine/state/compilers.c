@@ -14,8 +14,8 @@ static int64_t newest_gcc_of(const char *nvcc)
 {
     const char *root = path_folder(path_folder(nvcc));
     text_list headers = disk_glob(root, "targets/*/include/crt/host_config.h");
-    const char *text = disk_read(headers.count ? headers.items[0]
-                                               : path_join(root, "include/crt/host_config.h"));
+    const char *text =
+        disk_read(headers.count ? headers.items[0] : path_join(root, "include/crt/host_config.h"));
     return (int64_t)message_number(text, "gcc versions later than ");
 }
 
@@ -40,7 +40,8 @@ void state_survey_compilers(struct host_state *state, const struct job *job, con
         const char *real = disk_real_path(*nvcc);
         const char *release = texts_add_once(&seen, real) ? tool_release(real) : NULL;
         if (release)
-            *LIST_ADD(state->toolkits) = (struct toolkit){real, release, newest_gcc_of(real)};
+            *LIST_ADD(state->toolkits) =
+                (struct toolkit){real, release, newest_gcc_of(real), nvcc == nvccs->items};
     }
     host_compilers_find(state, job);
 }

@@ -6,6 +6,7 @@
 #include "report/packages/job.h"
 
 /* `nvccs` are the files that may exist, the one that the build used first. */
-void state_survey_compilers(struct host_state *state, const struct job *job, const text_list *nvccs);
+void state_survey_compilers(struct host_state *state, const struct job *job,
+                            const text_list *nvccs);
 
 #endif

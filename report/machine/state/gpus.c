@@ -12,7 +12,8 @@
 enum { MOST_GPUS = 64, MOST_PROCESSES = 512, MOST_OCCUPANTS = 4, UUID_BYTES = 96 };
 enum { NVML_MODE_PROHIBITED = 2 };
 
-/* As nvmlMemory_t and nvmlProcessInfo_v2_t. A size that the driver withholds has all its bits set. */
+/* As nvmlMemory_t and nvmlProcessInfo_v2_t. A size that the driver withholds has all its bits set.
+ */
 struct nvml_memory {
     uint64_t total, free, used;
 };
@@ -63,7 +64,8 @@ static void occupants_add(struct gpu_use *gpu, const struct asking *asking, void
             .pid = pid, .bytes = processes[i].bytes > INT64_MAX ? 0 : (int64_t)processes[i].bytes};
         if (is_listed(gpu, pid))
             continue;
-        if (!is_ours_to_see(asking, pid) || occupant_describe(&occupant, (int)pid, asking->failed_us))
+        if (!is_ours_to_see(asking, pid) ||
+            occupant_describe(&occupant, (int)pid, asking->failed_us))
             *LIST_ADD(gpu->occupants) = occupant;
         else
             gpu->used -= occupant.bytes < gpu->used ? occupant.bytes : gpu->used;
@@ -72,7 +74,8 @@ static void occupants_add(struct gpu_use *gpu, const struct asking *asking, void
 
 static struct gpu_use gpu_survey(const struct asking *asking, void *device)
 {
-    int (*get_memory)(void *, struct nvml_memory *) = dlsym(asking->nvml, "nvmlDeviceGetMemoryInfo");
+    int (*get_memory)(void *, struct nvml_memory *) =
+        dlsym(asking->nvml, "nvmlDeviceGetMemoryInfo");
     int (*get_mode)(void *, int *) = dlsym(asking->nvml, "nvmlDeviceGetComputeMode");
     int (*get_uuid)(void *, char *, unsigned) = dlsym(asking->nvml, "nvmlDeviceGetUUID");
     struct gpu_use gpu = {0};
@@ -97,8 +100,8 @@ static struct gpu_use gpu_survey(const struct asking *asking, void *device)
 
 void state_survey_gpus(struct host_state *state, bool container, int64_t failed_us)
 {
-    struct asking asking = {
-        watchdog_admit("NVML") ? dlopen("libnvidia-ml.so.1", RTLD_NOW) : NULL, container, failed_us};
+    struct asking asking = {watchdog_admit("NVML") ? dlopen("libnvidia-ml.so.1", RTLD_NOW) : NULL,
+                            container, failed_us};
     if (!asking.nvml)
         return;
     int (*start)(void) = dlsym(asking.nvml, "nvmlInit_v2");

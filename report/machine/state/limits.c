@@ -20,7 +20,8 @@ static int64_t labelled_number(const char *file, const char *label)
  * container may see its own at the top, whatever /proc calls it. */
 static text_list cgroup_folders(const char *root)
 {
-    const char *groups = text_format("\n%s", text_or(disk_read(path_join(root, "proc/self/cgroup")), ""));
+    const char *groups =
+        text_format("\n%s", text_or(disk_read(path_join(root, "proc/self/cgroup")), ""));
     const char *old = text_between(groups, ":memory:", "\n");
     const char *own = old ? old : text_between(groups, "\n0::", "\n");
     const char *top = path_join(root, old ? "sys/fs/cgroup/memory" : "sys/fs/cgroup");

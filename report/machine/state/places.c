@@ -35,7 +35,8 @@ struct place_state place_survey(const char *path)
     const char *nearest = path;
     while (!disk_stat(nearest, &status) && !text_equal(nearest, "/"))
         nearest = path_folder(nearest);
-    struct place_state place = {path, .exists = nearest == path, .mount = mount_of(nearest, &status)};
+    struct place_state place = {path, .exists = nearest == path,
+                                .mount = mount_of(nearest, &status)};
     struct statvfs disk;
     if (statvfs(nearest, &disk) == 0) {
         place.size = (int64_t)(disk.f_blocks * disk.f_frsize);
@@ -50,9 +51,9 @@ struct place_state place_survey(const char *path)
 /* Making ~/.cupy/kernel_cache fails at ~/.cupy, so a folder above the cache stands for it too. */
 static bool lies_in(const char *path, const char *cache, const char *home)
 {
-    return cache && (path_within(path, cache) ||
-                     (path_within(cache, path) && !text_equal(path, home) &&
-                      !text_ends(path, "/.cache") && !text_equal(path, "/tmp")));
+    return cache &&
+           (path_within(path, cache) || (path_within(cache, path) && !text_equal(path, home) &&
+                                         !text_ends(path, "/.cache") && !text_equal(path, "/tmp")));
 }
 
 static bool cache_find(struct place_state *place, const struct cache_user *user, const char **name)
@@ -77,9 +78,10 @@ static bool cache_find(struct place_state *place, const struct cache_user *user,
             return true;
         }
     }
-    place->variable = path_within(place->path, text_or(settings_get(&user->variables, "TMPDIR"), "/tmp"))
-                          ? "TMPDIR"
-                          : NULL;
+    place->variable =
+        path_within(place->path, text_or(settings_get(&user->variables, "TMPDIR"), "/tmp"))
+            ? "TMPDIR"
+            : NULL;
     *name = "tmp";
     return place->variable && place->noexec;
 }

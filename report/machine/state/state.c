@@ -9,7 +9,7 @@ static const char *const flaw_names[] = {"sound", "pointer",      "empty", "cut"
 /* clang-format off */
 #define RECORD struct occupant
 static const struct schema occupant_schema = SCHEMA(
-    FIELD(pid, FIELD_NUMBER), FIELD_SAVED_AS("occupant_program", program, FIELD_TEXT),
+    FIELD(pid, FIELD_NUMBER), FIELD_SAVED_AS("occupant", program, FIELD_TEXT),
     FIELD(other_user, FIELD_FLAG), FIELD(bytes, FIELD_NUMBER));
 #undef RECORD
 
@@ -41,7 +41,8 @@ static const struct schema weights_schema = SCHEMA(
 
 #define RECORD struct toolkit
 static const struct schema toolkit_schema = SCHEMA(
-    FIELD(nvcc, FIELD_NAME), FIELD(release, FIELD_NAME), FIELD(newest_gcc, FIELD_NUMBER));
+    FIELD(nvcc, FIELD_NAME), FIELD(release, FIELD_NAME), FIELD(newest_gcc, FIELD_NUMBER),
+    FIELD(used, FIELD_FLAG));
 #undef RECORD
 
 #define RECORD struct host_compiler

@@ -1,6 +1,6 @@
-/* What a host was doing just after a job failed on it: the facts that tell the causes of one message
- * apart. They are saved with the trace: add fields, never rename them. A number that is 0 is not
- * known, or is no limit. */
+/* What a host was doing just after a job failed on it: the facts that tell the causes of one
+ * message apart. They are saved with the trace: add fields, never rename them. A number that is 0
+ * is not known, or is no limit. */
 #ifndef REPORT_MACHINE_STATE_STATE_H
 #define REPORT_MACHINE_STATE_STATE_H
 
@@ -69,6 +69,7 @@ struct weights_file {
 struct toolkit {
     const char *nvcc, *release;
     int64_t newest_gcc; /* the last major release that it takes */
+    bool used;          /* by the build that failed */
 };
 
 struct host_compiler {
@@ -100,7 +101,7 @@ struct host_state {
     const char *hub_program;           /* "hf", or the older "huggingface-cli" */
     bool git_lfs;                      /* it is installed */
 
-    LIST(struct toolkit) toolkits; /* the one that the build used first */
+    LIST(struct toolkit) toolkits;
     LIST(struct host_compiler) host_compilers;
 };
 

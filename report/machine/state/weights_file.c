@@ -22,9 +22,13 @@ static const struct format {
     const char *name, *endings, *magic;
     const char *words[6]; /* of its readers' messages */
 } formats[] = {
-    {"safetensors", ".safetensors .sft", NULL,
+    {"safetensors",
+     ".safetensors .sft",
+     NULL,
      {"deserializing header", "HeaderToo", "MetadataIncomplete", "incomplete metadata"}},
-    {"PyTorch", ".pt .pth .bin .ckpt .pkl", "PK\3\4",
+    {"PyTorch",
+     ".pt .pth .bin .ckpt .pkl",
+     "PK\3\4",
      {"PytorchStream", "central directory", "load key", "pickle data", "Weights only",
       "unexpected EOF"}},
     {"GGUF", ".gguf", "GGUF", {"gguf", "model is corrupted"}},
@@ -81,7 +85,8 @@ static void safetensors_measure(struct weights_file *file, int descriptor, uint6
     const char *name;
     json_t *tensor;
     json_object_foreach (header, name, tensor) {
-        int64_t end = json_integer_value(json_array_get(json_object_get(tensor, "data_offsets"), 1));
+        int64_t end =
+            json_integer_value(json_array_get(json_object_get(tensor, "data_offsets"), 1));
         last = end > last && end < INT64_MAX - data_start ? end : last;
     }
     json_decref(header);

@@ -89,6 +89,9 @@ static void take_ending(struct builder *builder, const struct json_line *event)
         .status = event_number(event, "status", 0),
         .signal = event_number(event, "signal", 0),
         .error = event_text(builder, event, "error"),
+        .kills_counted = event_number(event, "oom_kills", NOT_KNOWN) >= 0,
+        .oom_kills = event_number(event, "oom_kills", 0),
+        .peak_bytes = event_amount(event, "peak_bytes"),
     };
 }
 
