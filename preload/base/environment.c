@@ -3,6 +3,7 @@
 #include "preload/base/address.h"
 #include "preload/base/hash.h"
 #include "preload/base/large.h"
+#include "tracer/base/pages.h"
 #include "tracer/format/header.h"
 
 #include <elf.h>
@@ -111,6 +112,12 @@ const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
+bool setting_is_off(const char *name)
+{
+    const char *value = setting(name);
+    return value && strcmp(value, "off") == 0;
+}
+
 /* Not setenv: bash has one of its own, which does not work this early, and glibc's may free the
  * array under a thread that an earlier constructor started. */
 void environment_export(char *entry)
@@ -153,7 +160,7 @@ char **environment_now(void)
 {
     char **entries = environ;
     size_t count = count_strings(entries), kept = 0;
-    char **copy = calloc(count + 1, sizeof *copy);
+    char **copy = pages_take((count + 1) * sizeof *copy);
     uintptr_t stack_strings = getauxval(AT_RANDOM), stack_end = getauxval(AT_EXECFN);
     for (size_t i = 0; copy && i < count; i++) {
         char *entry = ((char *volatile *)entries)[i];

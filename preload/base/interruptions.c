@@ -1,7 +1,10 @@
 #include "preload/base/interruptions.h"
 
+#include "preload/base/real.h"
+
 #include <pthread.h>
 #include <signal.h>
+#include <stdint.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -44,13 +47,21 @@ bool interruptions_allow(void)
     return true;
 }
 
+static bool is_programs_handler(uintptr_t handler)
+{
+    extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+    extern const char __etext[] __attribute__((visibility("hidden")));
+    return handler != (uintptr_t)SIG_DFL && handler != (uintptr_t)SIG_IGN &&
+           (handler < (uintptr_t)__ehdr_start || handler >= (uintptr_t)__etext);
+}
+
 /* The kernel blocks a signal while its handler runs. */
 bool interruptions_in_handler(void)
 {
     for (int number = 1; number < NSIG; number++) {
         struct sigaction action;
-        if (thread.blocked & BIT(number) && sigaction(number, NULL, &action) == 0 &&
-            action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
+        if (thread.blocked & BIT(number) && __sigaction(number, NULL, &action) == 0 &&
+            is_programs_handler((uintptr_t)action.sa_handler))
             return true;
     }
     return false;

@@ -3,6 +3,7 @@
 #define PRELOAD_BASE_REAL_H
 
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -18,6 +19,9 @@ struct real_functions {
     /* For look-ups of our own, which no other tool should see */
     void *(*_Atomic libc_dlsym)(void *handle, const char *name);
 };
+
+/* libc's second name for sigaction, which neither we nor any sanitizer stands in front of. */
+int __sigaction(int signal, const struct sigaction *action, struct sigaction *before);
 
 /* Set once real_resolve has run, which every hook sees to first. */
 extern struct real_functions real;

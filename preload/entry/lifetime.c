@@ -1,9 +1,14 @@
 #include "preload/entry/lifetime.h"
 
+#include "preload/arch/spare_stack.h"
 #include "preload/base/environment.h"
 #include "preload/base/interruptions.h"
 #include "preload/base/real.h"
+#include "preload/ending/children.h"
+#include "preload/ending/dispositions.h"
+#include "preload/ending/listen.h"
 #include "preload/entry/address_sanitizer.h"
+#include "preload/entry/streams.h"
 #include "preload/gpu/gpu.h"
 #include "preload/loader/link_map.h"
 #include "preload/loader/load.h"
@@ -43,6 +48,8 @@ static void begin_child(int parent)
     load_repeats_after_fork();
     summary_after_fork();
     gpu_after_fork();
+    listen_after_fork();
+    children_after_fork();
 }
 
 static void before_fork(void)
@@ -87,12 +94,6 @@ static void write_exit(int status)
     trace_write(&line);
 }
 
-/* A child of vfork has its parent's memory. */
-static bool is_own_process(void)
-{
-    return process_known_pid() == getpid();
-}
-
 static bool loader_is_finished;
 
 /* Before glibc 2.34, libdl's destructor may free the text of dlerror and keep the pointer, which
@@ -102,11 +103,18 @@ __attribute__((destructor)) static void finish_before_libdl(void)
     if (strverscmp(gnu_get_libc_version(), "2.34") >= 0)
         return;
     loader_is_finished = true;
-    if (!trace_is_started() || process_is_sandboxed() || !is_own_process())
+    if (!trace_is_started() || !process_is_own())
         return;
     interruptions_hold();
     last_loads_record(interruptions_in_handler());
     interruptions_allow();
+}
+
+static atomic_bool exit_was_called; /* and not reached by a return from main */
+
+void lifetime_note_call_of_exit(void)
+{
+    exit_was_called = true;
 }
 
 /* Registered before the program's own handlers and the destructors, so it runs after them. A
@@ -114,8 +122,12 @@ __attribute__((destructor)) static void finish_before_libdl(void)
 static void at_exit(int status, void *unused)
 {
     (void)unused;
+    listen_end(!(status & 0xFF)  ? FAREWELL_SUCCESS
+               : exit_was_called ? FAREWELL_GAVE_UP
+                                 : FAREWELL_FAILURE,
+               NULL);
     bool build_failed = builds_is_failure(status & 0xFF);
-    if (!(trace_is_started() || build_failed) || process_is_sandboxed() || !is_own_process())
+    if (!(trace_is_started() || build_failed) || !process_is_own())
         return;
     interruptions_hold();
     /* A handler may have interrupted the program's malloc, so what needs memory is left out. */
@@ -131,14 +143,31 @@ static void at_exit(int status, void *unused)
     summary_print();
 }
 
+static void record_exit_at_once(void *status)
+{
+    write_exit(*(int *)status);
+}
+
+/* Signal handlers leave this way, so no lock of the loader's is taken, and no memory of malloc's.
+ */
+void lifetime_exit_at_once(int status)
+{
+    status &= 0xFF;
+    listen_end(status ? FAREWELL_FAILURE : FAREWELL_SUCCESS, NULL);
+    if (trace_is_started() && process_is_own())
+        spare_stack_run_if_needed(record_exit_at_once, &status);
+}
+
 void lifetime_enter_sandbox(void)
 {
-    if (process_is_sandboxed() || (process_known_pid() && !is_own_process()))
+    if (process_is_sandboxed() || (process_known_pid() && !process_is_own()))
         return;
     if (trace_is_started()) {
         trace_end_early("the program sandboxed itself (seccomp), and was not traced after that");
         summary_print();
     }
+    listen_set(false);
+    dispositions_stop();
     process_enter_sandbox();
 }
 
@@ -150,7 +179,11 @@ void lifetime_prepare(void)
     address_sanitizer_show_library();
     environment_start();
     log_start();
-    trace_start(process_known_pid());
+    bool heard = !setting_is_off("CUDATRACE_LAST_WORDS");
+    trace_start(process_known_pid(), heard);
+    listen_set(heard);
+    printf_yield_to_other_tools();
+    dispositions_start();
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
     on_exit(at_exit, NULL);
     struct start_objects found = objects_start();

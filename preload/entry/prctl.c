@@ -40,14 +40,10 @@ static bool makes_raw_calls(const void *code)
     struct link_map *map = NULL;
     if (!real.dladdr1 || !real.dladdr1(code, &(Dl_info){0}, (void **)&map, RTLD_DL_LINKMAP) || !map)
         return true;
-    struct object object = {.map = map,
-                            .base = map->l_addr,
-                            .start = map->l_addr,
-                            .end = UINTPTR_MAX,
-                            .dynamic = map->l_ld};
-    const char *strings = object_dynamic_address(&object, DT_STRTAB);
+    struct object object;
+    object_from_map(&object, map);
     const ElfW(Dyn) *size = object_dynamic_entry(&object, DT_STRSZ);
-    return !strings || !size || memmem(strings, size->d_un.d_val, name, sizeof name);
+    return !object.strings || !size || memmem(object.strings, size->d_un.d_val, name, sizeof name);
 }
 
 /* libseccomp installs its filter by a system call that we cannot see, but must first give up new

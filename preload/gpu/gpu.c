@@ -8,8 +8,6 @@
 #include "preload/gpu/wrapping.h"
 #include "preload/loader/objects.h"
 
-#include <string.h>
-
 static bool off;
 static size_t libraries; /* that define hooked functions; without one there is nothing to rebind */
 
@@ -35,8 +33,7 @@ static void release_object(struct object *object)
 
 void gpu_start(void)
 {
-    const char *hooks_setting = setting("CUDATRACE_GPU_HOOKS");
-    off = hooks_setting && strcmp(hooks_setting, "off") == 0;
+    off = setting_is_off("CUDATRACE_GPU_HOOKS");
     if (off)
         return;
     objects_watch((struct objects_watcher){adopt_objects, release_object});

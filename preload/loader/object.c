@@ -51,6 +51,16 @@ const char *object_dynamic_string(const struct object *object, long tag)
     return entry && object->strings ? object->strings + entry->d_un.d_val : NULL;
 }
 
+void object_from_map(struct object *object, struct link_map *map)
+{
+    *object = (struct object){.map = map,
+                              .base = map->l_addr,
+                              .start = map->l_addr,
+                              .end = UINTPTR_MAX,
+                              .dynamic = map->l_ld};
+    object->strings = object_dynamic_address(object, DT_STRTAB);
+}
+
 void object_read_image(struct object *object)
 {
     for (size_t i = 0; i < object->segment_count; i++) {

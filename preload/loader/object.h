@@ -37,6 +37,9 @@ struct object {
     char path[];                  /* the loader's name for it, made absolute */
 };
 
+/* Enough for reading its symbols, without its segments. */
+void object_from_map(struct object *object, struct link_map *map);
+
 void object_read_image(struct object *object);
 const ElfW(Phdr) * object_segment(const struct object *object, unsigned type);
 const ElfW(Dyn) * object_dynamic_entry(const struct object *object, long tag);

@@ -3,6 +3,7 @@
  */
 #include "preload/loader/stack.h"
 
+#include "preload/loader/mapped.h"
 #include "preload/loader/objects.h"
 #include "preload/loader/symbols.h"
 
@@ -75,12 +76,22 @@ bool stack_may_handle_exception(void)
     return found;
 }
 
+static __thread bool reads_link_map;
+
+void stack_read_link_map_from_now_on(void)
+{
+    reads_link_map = true;
+}
+
 #if __GLIBC_PREREQ(2, 35)
 int unwinder_find_object(void *address, struct dl_find_object *found) __asm__("_dl_find_object");
 
 int unwinder_find_object(void *address, struct dl_find_object *found)
 {
-    const struct object *object = object_at(address);
+    struct object mapped;
+    const struct object *object = !reads_link_map                      ? object_at(address)
+                                  : mapped_object_at(address, &mapped) ? &mapped
+                                                                       : NULL;
     const ElfW(Phdr) *frames = object ? object_segment(object, PT_GNU_EH_FRAME) : NULL;
     if (!frames)
         return -1;

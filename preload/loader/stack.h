@@ -11,6 +11,9 @@ void stack_walk(bool (*visit)(const void *address, void *data), void *data);
  * holder of the loader lock. */
 bool stack_may_handle_exception(void);
 
+/* For a thread that has crashed. Our list lacks a library whose constructor is running. */
+void stack_read_link_map_from_now_on(void);
+
 void stack_after_fork(bool interrupted);
 
 #endif

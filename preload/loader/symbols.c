@@ -16,6 +16,13 @@ static unsigned version_number(const struct object *object, size_t index)
     return numbers ? numbers[index] & 0x7FFF : VER_NDX_GLOBAL;
 }
 
+/* It is kept only for programs that ask for its version. */
+static bool is_superseded(const struct object *object, size_t index)
+{
+    const ElfW(Versym) *numbers = object_dynamic_address(object, DT_VERSYM);
+    return numbers && numbers[index] & 0x8000;
+}
+
 const char *symbol_version_needed(const struct object *object, size_t index)
 {
     unsigned number = version_number(object, index);
@@ -44,7 +51,9 @@ static bool matches(const struct search *search, size_t index)
     if (symbol->st_shndx == SHN_UNDEF || ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC ||
         strcmp(search->object->strings + symbol->st_name, search->name) != 0)
         return false;
-    const char *version = search->version ? version_defined(search->object, index) : NULL;
+    if (!search->version)
+        return !is_superseded(search->object, index);
+    const char *version = version_defined(search->object, index);
     return !version || strcmp(version, search->version) == 0;
 }
 

@@ -5,7 +5,7 @@
 
 #include "preload/loader/object.h"
 
-/* The address of the object's own definition, or NULL. `version` is NULL for any. */
+/* The address of the object's own definition, or NULL. `version` is NULL for the default. */
 void *symbol_defined(const struct object *object, const char *name, const char *version);
 
 /* The version that the object asks for with its symbol number `index`, or NULL. */

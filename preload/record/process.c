@@ -1,8 +1,10 @@
 #include "preload/record/process.h"
 
 #include "preload/base/environment.h"
+#include "tracer/base/pages.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -38,6 +40,11 @@ int process_identify(void)
     return pid;
 }
 
+bool process_is_own(void)
+{
+    return pid && !sandboxed && pid == getpid();
+}
+
 void process_enter_sandbox(void)
 {
     sandboxed = true;
@@ -59,10 +66,12 @@ const char *process_invocation(void)
 const char *process_program(void)
 {
     static char *_Atomic program;
-    if (!program && getauxval(AT_BASE))
-        program = realpath("/proc/self/exe", NULL);
-    if (!program)
-        program = realpath(process_invocation(), NULL);
+    char *room = program ? NULL : pages_take(PATH_MAX);
+    if (room && ((getauxval(AT_BASE) && realpath("/proc/self/exe", room)) ||
+                 realpath(process_invocation(), room)))
+        program = room;
+    else
+        pages_free(room);
     return program ? program : "";
 }
 

@@ -14,6 +14,9 @@ int process_identify(void);
 /* The pid when it was last looked at, or 0 before process_start. Costs no system call. */
 int process_known_pid(void);
 
+/* Whether this process may record. A child of vfork may not: it has its parent's memory. */
+bool process_is_own(void);
+
 /* From then on any system call of ours could kill the process, so none is made. */
 void process_enter_sandbox(void);
 bool process_is_sandboxed(void);

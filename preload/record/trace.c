@@ -2,23 +2,28 @@
 
 #include "preload/base/environment.h"
 #include "preload/base/hash.h"
+#include "preload/base/large.h"
 #include "preload/base/lock.h"
+#include "preload/record/latest.h"
 #include "preload/record/process.h"
 #include "preload/record/trace_file.h"
+#include "tracer/base/pages.h"
 #include "tracer/format/header.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+/* Nothing under it uses malloc, since a process that has crashed inside malloc takes it too. */
 static struct lock trace_lock = LOCK_INITIALIZER;
 static atomic_bool started;
 static _Atomic int64_t last_id;
 static int64_t origin; /* on the monotonic clock, the moment of header.start */
 static struct header header;
+static bool is_heard;
 
 /* What the file last said of the process's surroundings. */
 static struct {
@@ -53,8 +58,9 @@ static void set_origin(void)
     header.start = read_clock(CLOCK_REALTIME) / 1000;
 }
 
-void trace_start(int pid)
+void trace_start(int pid, bool heard)
 {
+    is_heard = heard;
     set_origin();
     header.ppid = getppid();
     trace_file_choose_folder(pid, header.start);
@@ -64,6 +70,7 @@ void trace_after_fork(int parent)
 {
     lock_reset(&trace_lock);
     trace_file_after_fork();
+    latest_after_fork();
     started = false;
     last_id = 0;
     header.ppid = parent;
@@ -98,9 +105,17 @@ static void begin_dropped(struct line *line, const char *reason)
     line_string(line, "reason", reason);
 }
 
-static void append(struct line *line)
+static const char *current_folder(void)
+{
+    LARGE static char folder[PATH_MAX];
+    return syscall(SYS_getcwd, folder, sizeof folder) > 0 && *folder == '/' ? folder : NULL;
+}
+
+static void append(struct line *line, bool replaceable)
 {
     if (line_end(line)) {
+        if (replaceable)
+            latest_make_room(line->text, line->length);
         const char *reason = trace_file_append(line->text, line->length);
         if (reason) {
             line_release(line);
@@ -119,7 +134,7 @@ static void start_file(void)
     started = true;
     trace_file_open(process_identify(), header.start);
 
-    char *folder = getcwd(NULL, 0);
+    const char *folder = current_folder();
     header.cwd = folder;
     header.exe = *process_program() ? process_program() : NULL;
     header.argv = process_arguments();
@@ -127,12 +142,12 @@ static void start_file(void)
     struct line line;
     trace_begin_at(&line, EVENT_PROCESS, origin);
     header_write(&line, &header);
-    append(&line);
+    line_flag(&line, "heard", is_heard);
+    append(&line, false);
 
     written.fingerprint = 0;
     written.variables = hash_variables(header.environment);
     written.folder = hash_string(0, folder);
-    free(folder);
 }
 
 void trace_open(void)
@@ -147,7 +162,7 @@ static bool may_write(void)
     return process_known_pid() && !process_is_sandboxed();
 }
 
-void trace_write(struct line *line)
+static void write_line(struct line *line, bool replaceable)
 {
     if (!may_write()) {
         line_release(line);
@@ -156,9 +171,19 @@ void trace_write(struct line *line)
     int saved = errno;
     lock_take(&trace_lock);
     start_file();
-    append(line);
+    append(line, replaceable);
     lock_release(&trace_lock);
     errno = saved;
+}
+
+void trace_write(struct line *line)
+{
+    write_line(line, false);
+}
+
+void trace_write_replaceable(struct line *line)
+{
+    write_line(line, true);
 }
 
 static void write_environment_if_changed(const char *folder)
@@ -174,9 +199,9 @@ static void write_environment_if_changed(const char *folder)
         trace_begin(&line, EVENT_ENV);
         line_string(&line, "cwd", folder);
         header_write_environment(&line, environment);
-        append(&line);
+        append(&line, false);
     }
-    free(environment);
+    pages_free(environment);
     written.fingerprint = fingerprint;
     written.variables = variables;
     written.folder = folder_hash;
@@ -190,9 +215,7 @@ void trace_note_environment(void)
     process_identify();
     lock_take(&trace_lock);
     start_file();
-    char *folder = getcwd(NULL, 0);
-    write_environment_if_changed(folder);
-    free(folder);
+    write_environment_if_changed(current_folder());
     lock_release(&trace_lock);
     errno = saved;
 }
@@ -209,7 +232,7 @@ void trace_end_early(const char *reason)
     struct line line;
     begin_dropped(&line, reason);
     lock_take(&trace_lock);
-    append(&line);
+    append(&line, false);
     trace_file_close();
     lock_release(&trace_lock);
 }

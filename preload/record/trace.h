@@ -16,6 +16,9 @@ void trace_begin(struct line *line, enum event_kind kind);
 void trace_begin_at(struct line *line, enum event_kind kind, int64_t now);
 void trace_write(struct line *line);
 
+/* For lines that a job can make without end. Where there are many, newer ones replace older. */
+void trace_write_replaceable(struct line *line);
+
 /* Writes an `env` event if one is due. It goes before each `dlopen` and `call`. */
 void trace_note_environment(void);
 
@@ -29,7 +32,7 @@ bool trace_is_started(void);
 /* Ends a trace that has been started, with a `dropped` event. */
 void trace_end_early(const char *reason);
 
-void trace_start(int pid);
+void trace_start(int pid, bool heard);
 void trace_after_fork(int parent);
 
 #endif

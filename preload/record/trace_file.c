@@ -206,6 +206,20 @@ void trace_file_append_last(const char *text, size_t length)
     close_file();
 }
 
+uint64_t trace_file_size(void)
+{
+    return size;
+}
+
+bool trace_file_cut(uint64_t new_size)
+{
+    if (!writing || backlog_length || !(output_is_intact(&file) || reopen()) ||
+        ftruncate(file.descriptor, (off_t)new_size) != 0)
+        return false;
+    size = new_size;
+    return true;
+}
+
 const char *trace_file_folder(void)
 {
     return created ? folder : NULL;

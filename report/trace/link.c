@@ -33,6 +33,13 @@ static const char *pid_key(const struct process *process, int pid)
     return text_format("%d %s", pid, text_or(process->host, ""));
 }
 
+static void alive_until(struct process *image, const struct process *witness, int64_t time)
+{
+    int64_t end_us = witness->start_us - image->start_us + time / 1000;
+    if (end_us > image->latest / 1000)
+        image->latest = end_us * 1000;
+}
+
 /* The launcher knows how the job ended, also when that was by a signal. */
 static void launch_merge(const struct process *launch, struct process *image)
 {
@@ -40,9 +47,22 @@ static void launch_merge(const struct process *launch, struct process *image)
     if (!launch->ending.known)
         return;
     image->ending = launch->ending;
-    int64_t end_us = launch->start_us - image->start_us + launch->latest / 1000;
-    if (end_us > image->latest / 1000)
-        image->latest = end_us * 1000;
+    alive_until(image, launch, launch->latest);
+}
+
+/* A pid may come round again, so the child must be this parent's, and have begun in time. */
+static void killed_children_link(struct process *parent, const struct map *newest_image)
+{
+    EACH (child, parent->killed_children) {
+        struct process *image = map_get(newest_image, pid_key(parent, child->pid));
+        if (!image || image->ppid != parent->pid ||
+            image->start_us - parent->start_us > child->time / 1000)
+            continue;
+        child->image = image;
+        if (!image->ending.known)
+            alive_until(image, parent, child->time);
+        image->ending = (struct ending){.known = true, .signal = child->signal};
+    }
 }
 
 static bool load_is_inherited(const struct process *process, const struct load *load)
@@ -107,6 +127,9 @@ void trace_link(struct trace *trace)
         entry->value = process;
         map_put(&forebears, entry->key)->value = (void *)forebear_for_children(process);
     }
+
+    EACH (each, trace->processes)
+        killed_children_link(*each, &newest_image);
 
     size_t kept = 0;
     EACH (each, trace->processes) {

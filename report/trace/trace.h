@@ -3,6 +3,7 @@
 #ifndef REPORT_TRACE_TRACE_H
 #define REPORT_TRACE_TRACE_H
 
+#include "report/base/text.h"
 #include "report/machine/facts.h"
 #include "report/packages/job.h"
 #include "report/trace/watch.h"
@@ -84,15 +85,24 @@ struct said {
     int64_t time;
     int descriptor;
     bool unmarked; /* it was kept only because the process then exited with an error */
+    int id;        /* its parts share this, and are joined in `whole` */
+    struct buffer whole;
 };
 
-/* A signal that the process brought upon itself, and died of. */
+/* A death by SIGSEGV or its like. It has no stack where another process sent the signal. */
 struct crash {
     int signal;
     int64_t time;
     const char *library; /* the first on the stack that is not the C or C++ runtime, or NULL */
     text_list libraries; /* all of them, the innermost first */
     frame_list frames;   /* Python's, of that thread */
+};
+
+/* A child whose death by a signal its parent learnt of. */
+struct killed_child {
+    int pid, signal;
+    int64_t time;
+    const struct process *image; /* NULL if it left no trace of its own, as cc1plus does not */
 };
 
 struct ending {
@@ -141,7 +151,8 @@ struct process {
     LIST(struct failed_lookup) failed_lookups;
     bool heard; /* its last words were listened for, so that silence means something */
     LIST(struct said) said;
-    statement_list statements;       /* what `said` holds, in order */
+    statement_list statements; /* what `said` holds, in order */
+    LIST(struct killed_child) killed_children;
     const struct crash *crash;       /* NULL in most */
     const struct build_event *build; /* NULL in most */
     const char *driver;              /* the file */

@@ -11,8 +11,8 @@ from harness.paths import BUILD, ROOT
 
 # A folder may include those before it in its own tree, and anything in tracer/.
 LAYERS = {
-    "tracer": "base format words gpu loader redirect toolchain",
-    "preload": "old_glibc base record loader arch gpu redirect entry",
+    "tracer": "base format words python gpu loader redirect toolchain",
+    "preload": "old_glibc base record loader arch ending gpu redirect entry",
     "report": "base knowledge words inspect packages steps machine trace redact jit toolchain"
     " gather diagnose doctor log diff watch render trial cli packaging",
 }

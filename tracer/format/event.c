@@ -30,6 +30,9 @@ const char *const event_names[] = {
     [EVENT_COMPILER_CACHE] = "compiler_cache",
     [EVENT_LOCK] = "lock",
     [EVENT_LOCK_GIVEN_UP] = "lock_given_up",
+    [EVENT_SAID] = "said",
+    [EVENT_CRASH] = "crash",
+    [EVENT_KILLED] = "killed",
     NULL,
 };
 

@@ -1,19 +1,22 @@
 #include "tracer/format/line.h"
 
+#include "tracer/base/pages.h"
 #include "tracer/base/utf8.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+enum { GROWTH_BYTES = 8192 };
 
 static bool grow(struct line *line, size_t needed)
 {
-    char *text = malloc(2 * needed);
+    size_t capacity = 2 * needed + GROWTH_BYTES;
+    char *text = pages_take(capacity);
     if (!text)
         return false;
     memcpy(text, line->text, line->length);
     line_release(line);
     line->text = text;
-    line->capacity = 2 * needed;
+    line->capacity = capacity;
     return true;
 }
 
@@ -140,5 +143,5 @@ bool line_end(struct line *line)
 void line_release(struct line *line)
 {
     if (line->text != line->room)
-        free(line->text);
+        pages_free(line->text);
 }

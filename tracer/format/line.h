@@ -1,4 +1,5 @@
-/* Builds one line of the trace. A short line needs no memory beyond the structure itself. */
+/* Builds one line of the trace. A short line needs no memory beyond the structure itself,
+ * and a long one does without malloc. */
 #ifndef TRACER_FORMAT_LINE_H
 #define TRACER_FORMAT_LINE_H
 

@@ -1,6 +1,7 @@
 #include "tracer/format/run_folder.h"
 
 #include "tracer/base/file_status.h"
+#include "tracer/base/pages.h"
 #include "tracer/format/header.h"
 
 #include <errno.h>
@@ -125,16 +126,17 @@ bool folder_create(const char *path)
         return true;
     if (errno != ENOENT || !*path)
         return false;
-    char *partial = strdup(path);
+    char *partial = pages_take(strlen(path) + 1);
     if (!partial)
         return false;
+    stpcpy(partial, path);
     bool made = true;
     for (char *slash = partial; made && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         made = make_one(partial);
         *slash = '/';
     }
-    free(partial);
+    pages_free(partial);
     return made && make_one(path);
 }
 
@@ -153,16 +155,14 @@ static bool takes_a_write(const char *root)
     struct rlimit limit;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < sizeof block)
         return true; /* no other place would do better */
-    char *name;
-    if (asprintf(&name, "%s/.room-XXXXXX", root) < 0)
-        return false;
-    int file = mkostemp(name, O_CLOEXEC);
+    char *name = pages_take(PATH_MAX);
+    int file = name && join(name, root, ".room-XXXXXX") ? mkostemp(name, O_CLOEXEC) : -1;
     bool written = file >= 0 && write(file, block, sizeof block) == sizeof block;
     if (file >= 0) {
         written &= close(file) == 0;
         unlink(name);
     }
-    free(name);
+    pages_free(name);
     return written;
 }
 

@@ -8,6 +8,17 @@ const char *event_text(struct builder *builder, const struct json_line *event, c
     return text ? map_put(&builder->texts, text)->key : NULL;
 }
 
+text_list event_texts(const struct json_line *event, const char *name)
+{
+    text_list texts = {0};
+    json_t *array = json_line_value(event, name);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            texts_add(&texts, json_text_value(json_array_get(array, i)));
+    json_decref(array);
+    return texts;
+}
+
 int event_number(const struct json_line *event, const char *name, int fallback)
 {
     return (int)json_line_number(event, name, fallback);

@@ -37,6 +37,7 @@ struct call *builder_call(const struct builder *builder, int id);
 /* An event's fields. Texts are shared; an amount is never negative; an unknown word is the first.
  */
 const char *event_text(struct builder *builder, const struct json_line *event, const char *name);
+text_list event_texts(const struct json_line *event, const char *name);
 int event_number(const struct json_line *event, const char *name, int fallback);
 int64_t event_amount(const struct json_line *event, const char *name);
 unsigned event_word(const struct json_line *event, const char *name, const char *const *words);
@@ -45,6 +46,7 @@ int64_t event_time_since(const struct json_line *event, int64_t start);
 typedef void event_taker(struct builder *builder, const struct json_line *event);
 event_taker take_dlopen, take_dlopen_end, take_object, take_redirect, take_dlsym;
 event_taker take_call, take_call_end, take_driver, take_gpu, take_cache, take_build;
+event_taker take_said, take_crash, take_killed;
 
 /* False for a line that is not the watcher's. */
 bool take_watch_event(struct builder *builder, enum event_kind kind, const struct json_line *event);

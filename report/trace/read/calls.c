@@ -65,25 +65,14 @@ void take_cache(struct builder *builder, const struct json_line *event)
     };
 }
 
-static text_list texts_of(const struct json_line *event, const char *name)
-{
-    text_list texts = {0};
-    json_t *array = json_line_value(event, name);
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_is_string(json_array_get(array, i)))
-            texts_add(&texts, json_text_value(json_array_get(array, i)));
-    json_decref(array);
-    return texts;
-}
-
 void take_build(struct builder *builder, const struct json_line *event)
 {
     struct build_event *build = NEW(struct build_event);
     *build = (struct build_event){
         .program = text_or(event_text(builder, event, "program"), "?"),
         .outcome = event_word(event, "outcome", build_outcome_names),
-        .includes = texts_of(event, "includes"),
-        .may_include = texts_of(event, "may_include"),
+        .includes = event_texts(event, "includes"),
+        .may_include = event_texts(event, "may_include"),
     };
     builder->process->build = build;
 }

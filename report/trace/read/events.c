@@ -57,6 +57,7 @@ static void take_process(struct builder *builder, const struct json_line *event)
         .rank = event_number(event, "rank", NOT_KNOWN),
         .start_us = event_amount(event, "start"),
         .forked = json_line_flag(event, "forked"),
+        .heard = json_line_flag(event, "heard"),
         .running = json_line_flag(event, "running"),
         .traced = true,
         .snapshot = event_word(event, "snapshot", snapshot_source_names),
@@ -84,6 +85,7 @@ static void take_env(struct builder *builder, const struct json_line *event)
 
 static void take_ending(struct builder *builder, const struct json_line *event)
 {
+    builder->process->crash = NULL; /* a fault that did not happen a second time */
     builder->process->ending = (struct ending){
         .known = true,
         .status = event_number(event, "status", 0),
@@ -151,6 +153,8 @@ static event_taker *const takers[] = {
     [EVENT_GPU] = take_gpu,           [EVENT_CACHE] = take_cache,
     [EVENT_RUN] = take_run,           [EVENT_RUN_END] = take_ending,
     [EVENT_DLSYM] = take_dlsym,       [EVENT_BUILD] = take_build,
+    [EVENT_SAID] = take_said,         [EVENT_CRASH] = take_crash,
+    [EVENT_KILLED] = take_killed,
 };
 
 void events_take(struct builder *builder, enum event_kind kind, const struct json_line *event)

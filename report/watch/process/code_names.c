@@ -4,23 +4,7 @@
 #include <string.h>
 
 #include "report/base/text.h"
-
-/* Python carries a byte that is not UTF-8 as this plus the byte. */
-enum { RAW_BYTES = 0xDC00, FIRST_RAW = 0xDC80, LAST_RAW = 0xDCFF };
-
-static void character_add(struct buffer *text, uint32_t character)
-{
-    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-    bool raw = character >= FIRST_RAW && character <= LAST_RAW;
-    size_t followers =
-        raw ? 0 : (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    character -= raw ? RAW_BYTES : 0;
-    char bytes[4];
-    for (size_t i = followers; i > 0; i--, character >>= 6)
-        bytes[i] = (char)(0x80 | (character & 0x3F));
-    bytes[0] = (char)(leads[followers] | character);
-    buffer_add_bytes(text, bytes, followers + 1);
-}
+#include "tracer/base/utf8.h"
 
 static bool has_type(struct remote *remote, const struct interpreter *interpreter, uint64_t object,
                      uint64_t type)
@@ -33,7 +17,6 @@ static bool has_type(struct remote *remote, const struct interpreter *interprete
 static const char *string_read(struct remote *remote, const struct interpreter *interpreter,
                                uint64_t string)
 {
-    enum { WIDTH = 7, COMPACT = 8, ASCII = 16 };
     const struct python_layout *layout = &interpreter->layout;
     uint64_t length, state;
     if (!has_type(remote, interpreter, string, interpreter->string_type) ||
@@ -41,11 +24,12 @@ static const char *string_read(struct remote *remote, const struct interpreter *
         !remote_word(remote, string + layout->offsets[STRING_STATE], &state))
         return NULL;
     state >>= layout->string_width_bit[interpreter->free_threaded];
-    uint64_t start = string + layout->offsets[STRING_ASCII_TEXT], width = state & WIDTH;
+    uint64_t start = string + layout->offsets[STRING_ASCII_TEXT],
+             width = state & PYTHON_STRING_WIDTH;
     /* An instance of a subclass keeps its text elsewhere, and no entry point has such a name. */
-    if (length > PATH_MAX || !(state & COMPACT) || width > sizeof(uint32_t))
+    if (length > PATH_MAX || !(state & PYTHON_STRING_COMPACT) || width > sizeof(uint32_t))
         return "?";
-    if (state & ASCII)
+    if (state & PYTHON_STRING_ASCII)
         return remote_text(remote, start, length);
 
     struct buffer text = {0};
@@ -53,7 +37,8 @@ static const char *string_read(struct remote *remote, const struct interpreter *
         uint32_t character = 0;
         if (!remote_read(remote, start + layout->string_wide_extra + i * width, &character, width))
             return NULL;
-        character_add(&text, character);
+        char bytes[UTF8_LONGEST];
+        buffer_add_bytes(&text, bytes, utf8_put(bytes, character));
     }
     return buffer_text(&text);
 }

@@ -2,28 +2,13 @@
 
 #include <string.h>
 
-/* How the table that CPython publishes starts. */
-struct published_header {
-    char cookie[8];
-    uint64_t version, free_threaded;
-};
-
-/* The bytes of PY_VERSION_HEX. The layout of a release settles with its first candidate. */
-static int settled_minor(uint64_t version, bool *settled)
-{
-    enum { CANDIDATE = 0xC };
-    *settled = version >> 24 == 3 && (version >> 4 & 0xF) >= CANDIDATE;
-    return (int)(version >> 16 & 0xFF);
-}
-
 static const struct python_layout *layout_find(struct interpreter *interpreter,
                                                struct remote *remote, const linked_list *objects)
 {
     uint64_t version;
     if (remote_word(remote, link_map_symbol(remote, objects, "Py_Version"), &version)) {
-        bool settled;
-        interpreter->minor = settled_minor(version, &settled);
-        return settled ? python_layout_find(interpreter->minor) : NULL;
+        interpreter->minor = (int)(version >> 16 & 0xFF);
+        return python_layout_of_version(version);
     }
     for (const struct python_layout *row = python_layouts;
          row < python_layouts + python_layout_count; row++)
@@ -36,7 +21,7 @@ static const struct python_layout *layout_find(struct interpreter *interpreter,
 
 static bool published_offsets_read(struct interpreter *interpreter, struct remote *remote)
 {
-    struct published_header header;
+    struct python_published header;
     if (!remote_read(remote, interpreter->runtime, &header, sizeof header) ||
         memcmp(header.cookie, "xdebugpy", sizeof header.cookie) != 0)
         return false;

@@ -2,8 +2,8 @@
 #ifndef REPORT_WATCH_PROCESS_INTERPRETER_H
 #define REPORT_WATCH_PROCESS_INTERPRETER_H
 
-#include "report/knowledge/python_layouts.h"
 #include "report/watch/process/link_map.h"
+#include "tracer/python/layouts.h"
 
 struct interpreter {
     int minor;                   /* 12 for 3.12; 0 if it is older than any that is known */

@@ -3,9 +3,6 @@
 /* A torn read can make a loop of any list, so a sample follows this many links at most. */
 enum { MOST_LINKS = 20000, ATTEMPTS = 4 };
 
-/* From 3.14 on, a frame keeps flags in the low bits of its code's address. */
-static const uint64_t address_bits = ~(uint64_t)3;
-
 struct reading {
     struct remote *remote;
     const struct interpreter *interpreter;
@@ -46,7 +43,7 @@ static bool stack_read(struct reading *reading, uint64_t thread, python_stack *s
         if (layout->has_shims && state >= layout->outermost_state)
             continue;
         if (!code_names_read(LIST_ADD(*stack), reading->remote, reading->interpreter,
-                             reading->cache, code & address_bits))
+                             reading->cache, code & PYTHON_ADDRESS_BITS))
             return false;
     }
     return state == layout->outermost_state;

@@ -6,6 +6,16 @@ import subprocess
 from harness.paths import LIBRARY
 
 HOOKS = {"dlopen", "dlsym", "dlclose", "dlerror", "dladdr", "dladdr1", "prctl"}
+HOOKS |= {"write", "writev", "puts", "perror", "_IO_putc", "__overflow"}
+HOOKS |= {
+    f"{name}{end}"
+    for name in ("fwrite", "fputs", "fputc", "putc", "putchar")
+    for end in ("", "_unlocked")
+}
+PRINTERS = {f"{start}printf" for start in ("", "f", "d", "v", "vf", "vd")}
+HOOKS |= PRINTERS | {f"__{name}_chk" for name in PRINTERS}
+HOOKS |= {"wait", "waitpid", "wait3", "wait4", "waitid", "exit", "_exit", "_Exit", "quick_exit"}
+HOOKS |= {"sigaction", "signal", "bsd_signal", "ssignal", "sysv_signal", "__sysv_signal", "sigset"}
 PLUMBING = {"cudatrace_loader_lock"}
 
 
@@ -35,7 +45,7 @@ def test_it_needs_nothing_newer_than_glibc_2_17():
 
 def test_it_exports_only_its_hooks():
     exported = {name for _, section, name in symbols() if section != "UND"}
-    assert {"dlopen", "dlsym"} <= exported <= HOOKS | PLUMBING
+    assert exported == HOOKS | PLUMBING
 
 
 def test_it_asks_little_of_a_thread():

@@ -3,9 +3,9 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/knowledge/compilers.h"
-#include "report/knowledge/python_layouts.h"
 #include "report/packages/python.h"
 #include "tracer/gpu/catalog.h"
+#include "tracer/python/layouts.h"
 
 const char *wording_profile_subject(const struct profile_row *row)
 {

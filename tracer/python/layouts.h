@@ -1,6 +1,6 @@
 /* Where each release of CPython keeps its stacks, on a 64-bit processor. */
-#ifndef REPORT_KNOWLEDGE_PYTHON_LAYOUTS_H
-#define REPORT_KNOWLEDGE_PYTHON_LAYOUTS_H
+#ifndef TRACER_PYTHON_LAYOUTS_H
+#define TRACER_PYTHON_LAYOUTS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,6 +25,18 @@ enum python_offset {
     PYTHON_OFFSET_COUNT,
 };
 
+/* How _PyRuntime starts where the layout is `published`. */
+struct python_published {
+    char cookie[8];
+    uint64_t version, free_threaded;
+};
+
+/* The bits of STRING_STATE, from `string_width_bit` on. */
+enum { PYTHON_STRING_WIDTH = 7, PYTHON_STRING_COMPACT = 8, PYTHON_STRING_ASCII = 16 };
+
+/* From 3.14 on, a frame keeps flags in the low bits of its code's address. */
+#define PYTHON_ADDRESS_BITS (~(uint64_t)3)
+
 struct python_layout {
     int minor; /* 12 for 3.12 */
 
@@ -39,6 +51,10 @@ struct python_layout {
     /* THREAD_FRAME leads to a struct that holds the frame's address at `cframe_frame`. */
     bool has_cframe;
     unsigned cframe_frame;
+
+    /* For a release that exports no function to give a frame's line: where a frame points to its
+     * instruction, and where a code object's instructions start. */
+    unsigned frame_instruction, code_instructions;
 
     /* The FRAME_STATE of a thread's outermost frame. A chain that ends otherwise was cut by a
      * return while it was read. With `has_shims`, frames from that state up run no Python code. */
@@ -58,5 +74,6 @@ extern const size_t python_layout_count;
 
 /* NULL for a release that is not known. */
 const struct python_layout *python_layout_find(int minor);
+const struct python_layout *python_layout_of_version(uint64_t version); /* PY_VERSION_HEX */
 
 #endif

@@ -1,7 +1,7 @@
 /* tests/real/test_stacks.py reads the stacks of real interpreters with these rows. */
-#include "report/knowledge/python_layouts.h"
 
 #include "report/base/memory.h"
+#include "tracer/python/layouts.h"
 
 const struct python_layout python_layouts[] = {
     {15, .published = true,
@@ -17,7 +17,8 @@ const struct python_layout python_layouts[] = {
      .cframe_frame = 0, .outermost_state = 3, .has_shims = true, .string_width_bit = {2},
      .string_wide_extra = 16},
     {11, .offsets = {40, 0, 16, 8, 56, 48, 32, 69, 112, 120, 8, 16, 32, 48}, .has_cframe = true,
-     .cframe_frame = 8, .outermost_state = 0, .string_width_bit = {2}, .string_wide_extra = 24},
+     .cframe_frame = 8, .frame_instruction = 56, .code_instructions = 184, .outermost_state = 0,
+     .string_width_bit = {2}, .string_wide_extra = 24},
     {10, .offsets = {32, 0, 8, 8, 24, 24, 32, 108, 104, 112, 8, 16, 32, 48},
      .new_function = "Py_NewRef", .outermost_state = 0, .string_width_bit = {2},
      .string_wide_extra = 24},
@@ -25,7 +26,7 @@ const struct python_layout python_layouts[] = {
      .new_function = "PyFrame_GetCode", .outermost_state = 1, .string_width_bit = {2},
      .string_wide_extra = 24},
 };
-const size_t python_layout_count = COUNT(python_layouts);
+const size_t python_layout_count = sizeof python_layouts / sizeof *python_layouts;
 
 const struct python_layout *python_layout_find(int minor)
 {
@@ -33,4 +34,12 @@ const struct python_layout *python_layout_find(int minor)
         if (python_layouts[i].minor == minor)
             return &python_layouts[i];
     return NULL;
+}
+
+/* The layout of a release settles with its first candidate. */
+const struct python_layout *python_layout_of_version(uint64_t version)
+{
+    enum { CANDIDATE = 0xC };
+    bool settled = version >> 24 == 3 && (version >> 4 & 0xF) >= CANDIDATE;
+    return settled ? python_layout_find((int)(version >> 16 & 0xFF)) : NULL;
 }

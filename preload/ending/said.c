@@ -1,0 +1,59 @@
+#include "preload/ending/said.h"
+
+#include "preload/arch/spare_stack.h"
+#include "preload/base/environment.h"
+#include "preload/base/large.h"
+#include "preload/record/process.h"
+#include "preload/record/trace.h"
+#include "tracer/base/pages.h"
+
+static void write_said(void *data)
+{
+    const struct excerpt *excerpt = data;
+    struct line line;
+    trace_begin(&line, EVENT_SAID);
+    line_number(&line, "id", excerpt->number);
+    line_number(&line, "fd", excerpt->descriptor);
+    line_flag(&line, "unmarked", excerpt->unmarked);
+    line_string(&line, "text", excerpt->text);
+    trace_write_replaceable(&line);
+}
+
+static void keep(const struct excerpt *excerpt)
+{
+    if (process_is_own())
+        spare_stack_run_if_needed(write_said, (void *)excerpt);
+}
+
+static void note_all(struct secrets *secrets, char *const *variables)
+{
+    for (; variables && *variables; variables++)
+        secrets_note(secrets, *variables);
+}
+
+static bool secrets_known;
+
+/* A program may set a secret itself, as dotenv does, or unset one that it was given. */
+static const struct secrets *secrets_now(void)
+{
+    LARGE static struct secrets secrets;
+    static uint64_t fingerprint;
+    uint64_t now = environment_fingerprint();
+    if (!secrets_known || now != fingerprint) {
+        char **variables = environment_now();
+        secrets.count = 0;
+        note_all(&secrets, environment_at_exec());
+        note_all(&secrets, variables);
+        pages_free(variables);
+        fingerprint = now;
+        secrets_known = true;
+    }
+    return &secrets;
+}
+
+const struct filter_output said_output = {keep, secrets_now};
+
+void said_after_fork(void)
+{
+    secrets_known = false;
+}
