@@ -136,6 +136,8 @@ void package_facts_add(struct facts *facts, const text_list *files)
             choose(&chooser, conflict->user.installed);
         if (conflict->provider.installed)
             choose(&chooser, conflict->provider.installed);
+        if (conflict->kind == CONFLICT_TWO_RELEASES)
+            choose(&chooser, index_twin(facts->index, conflict->provider.installed));
     }
 
     size_t flawed = 0;

@@ -330,14 +330,15 @@ bool index_is_visible(const struct package_index *index, const struct installed 
            find_for_site(index, installed->package.site, installed->package.name) == installed;
 }
 
-const struct installed *index_twin(const struct package_index *index,
-                                   const struct installed *installed)
+/* conda's record of a package outlives pip's replacing of it, and then has no metadata. */
+struct installed *index_twin(const struct package_index *index, const struct installed *installed)
 {
     const struct package *own = &installed->package;
     EACH (each, index->packages) {
         const struct package *other = &(*each)->package;
-        if (*each != installed && (*each)->metadata && text_equal(other->name, own->name) &&
-            text_equal(other->site, own->site) && !text_equal(other->version, own->version))
+        if (text_equal(other->name, own->name) && !text_equal(other->version, own->version) &&
+            ((*each)->metadata ? text_equal(other->site, own->site)
+                               : path_within(own->site, other->site)))
             return *each;
     }
     return NULL;

@@ -36,8 +36,7 @@ struct installed *index_lister(const struct package_index *index, const char *si
                                const char *start, const char **file);
 
 /* Another release of the package that was installed into the same folder, or NULL. */
-const struct installed *index_twin(const struct package_index *index,
-                                   const struct installed *installed);
+struct installed *index_twin(const struct package_index *index, const struct installed *installed);
 
 /* The packages that list this compiled file. */
 claim_list index_claims(const struct package_index *index, const char *path);

@@ -34,6 +34,8 @@ static const struct wording {
     {"'_OpNamespace' '" NAME "' object has no attribute '" NAME "'",
      {COMPLAINT_OPERATOR, "torch", .name = "\\1::\\2"}},
 
+    /* cffi gives this name to every library that it wraps. */
+    {"module 'lib' has no attribute", {.kind = COMPLAINT_NONE}},
     {"No module named '?" NAME, {COMPLAINT_NO_MODULE, .subject = "\\1"}},
     {"cannot import name '" NAME "' from [a-z ]*'" NAME "'[^/\n]*\\((/[^\n]*\\.(py|so))\\)",
      {COMPLAINT_NO_IMPORT, "\\2", "\\1", .file = "\\3"}},

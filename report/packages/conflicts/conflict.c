@@ -4,9 +4,9 @@
 
 static const char *const party_kind_names[] = {"unknown", "package", "python", "user", NULL};
 static const char *const conflict_kind_names[] = {
-    "none",     "name",      "keyword",      "arguments",    "abstract", "refused",
-    "operator", "generated", "binary",       "other",        "absent",   "unbuilt",
-    "shadowed", "lost-file", "other-python", "two-releases", NULL};
+    "none",     "name",      "keyword",   "arguments",    "abstract",     "refused",
+    "operator", "generated", "binary",    "other",        "alone",        "absent",
+    "unbuilt",  "shadowed",  "lost-file", "other-python", "two-releases", NULL};
 
 /* clang-format off */
 #define RECORD struct party
@@ -82,6 +82,11 @@ const struct package_change *package_change_of(const struct conflict_facts *fact
         if (text_equal(change->name, name))
             return change;
     return NULL;
+}
+
+bool conflict_is_vague(const struct conflict *conflict)
+{
+    return conflict->kind == CONFLICT_OTHER || conflict->kind == CONFLICT_ALONE;
 }
 
 bool parties_equal(const struct party *one, const struct party *other)

@@ -33,6 +33,7 @@ enum conflict_kind {
     CONFLICT_GENERATED, /* the user's code was generated for another release of it */
     CONFLICT_BINARY,    /* the user's compiled code was built for another release of it */
     CONFLICT_OTHER,     /* the exception arose between the two, and nothing more is known */
+    CONFLICT_ALONE,     /* the user fails as it is imported, and no provider is known */
 
     CONFLICT_ABSENT,       /* the module `name` is nowhere that this Python looks */
     CONFLICT_UNBUILT,      /* Python was built without its own module `name` */
@@ -102,6 +103,9 @@ const struct pin *pin_unmet(const struct conflict_facts *facts, const char *requ
 
 const struct package_change *package_change_of(const struct conflict_facts *facts,
                                                const char *name);
+
+/* Whether the message did not say what is wrong. */
+bool conflict_is_vague(const struct conflict *conflict);
 
 bool parties_equal(const struct party *one, const struct party *other);
 

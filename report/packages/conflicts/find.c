@@ -38,6 +38,8 @@ static bool is_users_own(const struct inquiry *inquiry, const struct party *part
 static bool is_between_two(const struct inquiry *inquiry, const struct conflict *conflict)
 {
     const struct party *user = &conflict->user, *provider = &conflict->provider;
+    if (conflict->kind == CONFLICT_ALONE)
+        return !is_users_own(inquiry, user);
     if (!user->kind || user->kind == PARTY_PYTHON || !provider->kind ||
         provider->kind == PARTY_USER || parties_equal(user, provider))
         return false;
@@ -49,16 +51,30 @@ static bool is_between_two(const struct inquiry *inquiry, const struct conflict 
            (inquiry->known && pin_unmet(inquiry->known, user->name, provider->name));
 }
 
-/* A package that stumbles over its own names, or lacks what its other release has, may be a mix. */
+static bool needs_rather(const struct installed *user, const struct installed *twin,
+                         const struct installed *installed)
+{
+    if (user)
+        EACH (need, user->needs)
+            if (text_equal(need->name, twin->package.name) && !need->extra &&
+                package_meets(&twin->package, need->specifiers) &&
+                !package_meets(&installed->package, need->specifiers))
+                return true;
+    return false;
+}
+
+/* A package that stumbles over its own names, or lacks one, may be a mix of two releases. Where
+ * only conda's record is left of one, that matters if it is the one that is needed. */
 static struct conflict mixture_find(const struct traceback *traceback, const struct conflict *found)
 {
-    const struct party *party = found->kind ? &found->provider : &traceback_last(traceback)->party;
+    const struct party *party =
+        found->provider.kind ? &found->provider : &traceback_last(traceback)->party;
     const struct installed *twin =
         party->installed ? index_twin(traceback->inquiry->index, party->installed) : NULL;
-    bool at_fault = found->kind
-                        ? found->user.kind != PARTY_USER || traceback_is_in_import(traceback)
-                        : traceback_is_in_import(traceback);
-    if (!twin || !at_fault)
+    bool at_fault =
+        traceback_is_in_import(traceback) || (found->kind && found->user.kind != PARTY_USER);
+    if (!twin || !at_fault ||
+        !(twin->metadata || needs_rather(found->user.installed, twin, party->installed)))
         return (struct conflict){0};
     return conflict_at(CONFLICT_TWO_RELEASES, traceback_asker(traceback), *party,
                        twin->package.version);
@@ -72,7 +88,10 @@ static struct conflict own_conflict(const struct traceback *traceback)
         conflict = by_complaint[traceback->complaint.kind](traceback);
     if (conflict.kind >= CONFLICT_ABSENT)
         return conflict;
-    if (!conflict.kind)
+    /* A name that a package lacks of its own may be one that it could not make without another. */
+    bool is_clear = conflict.kind && conflict.provider.kind &&
+                    !parties_equal(&conflict.user, &conflict.provider);
+    if (!is_clear)
         conflict = conflict_of_refusal(traceback);
     if (!conflict.kind)
         conflict = conflict_of_crossing(traceback);
@@ -99,10 +118,10 @@ static struct conflict chain_search(const struct inquiry *inquiry,
     if (statement->inner &&
         (rewords || traceback_is_of_type(&traceback, "ImportError ModuleNotFoundError")))
         inner = chain_search(inquiry, statement->inner, &traceback, length + 1);
-    if (rewords && inner.kind && inner.kind != CONFLICT_OTHER)
+    if (rewords && inner.kind && !conflict_is_vague(&inner))
         return inner;
     struct conflict own = own_conflict(&traceback);
-    return own.kind && !(inner.kind && own.kind == CONFLICT_OTHER) ? own : inner;
+    return own.kind && !(inner.kind && conflict_is_vague(&own)) ? own : inner;
 }
 
 static void age_read(struct party *party)
@@ -120,7 +139,8 @@ static void age_read(struct party *party)
 struct conflict conflict_find(const struct inquiry *inquiry, const struct statement *statement)
 {
     struct conflict conflict = {0};
-    if (statement->kind == STATEMENT_EXCEPTION)
+    bool is_warning = statement->passing && text_ends(statement->type, "Warning");
+    if (statement->kind == STATEMENT_EXCEPTION && !is_warning)
         conflict = chain_search(inquiry, statement, NULL, 0);
     age_read(&conflict.user);
     age_read(&conflict.provider);

@@ -39,7 +39,7 @@ void inquiry_find_folders(struct inquiry *inquiry, const char *outermost)
     inquiry->library = found.count ? path_folder(found.items[0]) : NULL;
 }
 
-static struct party party_of_python(const char *path)
+struct party party_of_python(const char *path)
 {
     const char *release = text_between(path, "/python3.", "/");
     return (struct party){PARTY_PYTHON, "Python",

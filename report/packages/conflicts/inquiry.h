@@ -22,6 +22,7 @@ struct inquiry {
 void inquiry_find_folders(struct inquiry *inquiry, const char *outermost);
 
 struct party party_of_file(const struct inquiry *inquiry, const char *path);
+struct party party_of_python(const char *path); /* any below its lib folder, or NULL */
 struct party party_of_installed(struct installed *installed);
 
 /* The package that Python gets under that name, or NULL. */

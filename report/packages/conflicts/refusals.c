@@ -93,7 +93,9 @@ struct conflict conflict_of_refusal(const struct traceback *traceback)
     char *message = text_slice(whole, strnlen(whole, LONGEST_MESSAGE));
     for (char *at = message; *at; at++)
         *at = (char)tolower((unsigned char)*at);
-    if (!raiser || raiser->party.kind != PARTY_PACKAGE)
+    /* The loader's messages speak of versions too, and their paths hold packages' names. */
+    if (!raiser || raiser->party.kind != PARTY_PACKAGE || text_has(message, ".so:") ||
+        text_has(message, ".so."))
         return (struct conflict){0};
     struct conflict conflict = {0};
     if (has_any(message, "requir,version,compatible,upgrade,needs"))
