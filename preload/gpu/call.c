@@ -40,7 +40,7 @@ static struct {
     struct call *active; /* of all threads, newest first */
     int64_t written;
     bool has_context;
-    struct meter meters[CALL_COMPILER + 1];
+    struct meter meters[CALL_KIND_COUNT];
 } calls;
 
 static bool is_compile(enum call_kind kind)
@@ -111,11 +111,13 @@ static bool may_wait(const struct call *call)
     return call_repeats_expect(key_of(call), predictable, call->began);
 }
 
+/* What NCCL asks of CUDA as it starts counts as if the program had asked. */
 struct call *call_enclosing(const void *stack)
 {
     lock_take(&calls_lock);
     struct call *call = calls.active;
-    while (call && (call->thread != pthread_self() || (uintptr_t)call->stack <= (uintptr_t)stack))
+    while (call && (call->thread != pthread_self() || (uintptr_t)call->stack <= (uintptr_t)stack ||
+                    call_kind_is_aside(call->facts.kind)))
         call = call->next;
     lock_release(&calls_lock);
     return call;

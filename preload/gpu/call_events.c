@@ -48,6 +48,10 @@ void event_write_call_end(int64_t id, const struct call_ending *ending)
     if (ending->has_result)
         line_number(&line, "result", ending->result);
     line_number(&line, "cpu", ending->cpu);
+    if (ending->gpu_total) {
+        line_number(&line, "gpu_free", (int64_t)ending->gpu_free);
+        line_number(&line, "gpu_total", (int64_t)ending->gpu_total);
+    }
     trace_write(&line);
 }
 

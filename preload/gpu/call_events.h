@@ -18,6 +18,7 @@ struct call_ending {
     int64_t time, cpu;
     bool has_result;
     int result;
+    size_t gpu_free, gpu_total; /* 0 unless a start has failed, and the driver could tell */
 };
 
 void event_write_call(const struct call_facts *facts, int64_t id, int64_t parent, int64_t time);

@@ -59,7 +59,9 @@ void compiler_process_end(int status)
     if (!id)
         return;
     int64_t cpu = cpu_time(RUSAGE_SELF) + cpu_time(RUSAGE_CHILDREN);
-    event_write_call_end(id, &(struct call_ending){trace_now(), cpu, true, status});
+    event_write_call_end(
+        id, &(struct call_ending){
+                .time = trace_now(), .cpu = cpu, .has_result = true, .result = status});
 }
 
 void compiler_process_after_fork(void)

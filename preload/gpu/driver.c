@@ -103,6 +103,15 @@ unsigned driver_current_sm(const struct driver *driver)
     return known ? driver_device_sm(device) : 0;
 }
 
+/* With no context current, one would have to be made. */
+bool driver_ask_memory(const struct driver *driver, size_t *free_bytes, size_t *total_bytes)
+{
+    void *context = NULL;
+    return gpus.known && driver->cuMemGetInfo_v2 && driver->cuCtxGetCurrent &&
+           !driver->cuCtxGetCurrent(&context) && context &&
+           !driver->cuMemGetInfo_v2(free_bytes, total_bytes);
+}
+
 unsigned driver_kind_sm(size_t kind)
 {
     return gpus.kinds[kind];

@@ -30,6 +30,9 @@ unsigned driver_device_sm(int device);
 unsigned driver_current_sm(const struct driver *driver);
 unsigned driver_kind_sm(size_t kind);
 
+/* Of this thread's GPU. False where it has none, or the driver does not say. */
+bool driver_ask_memory(const struct driver *driver, size_t *free_bytes, size_t *total_bytes);
+
 bool driver_loads_eagerly(const struct driver *driver);
 
 void driver_after_fork(void);

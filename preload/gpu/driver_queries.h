@@ -11,6 +11,7 @@
     QUERY(cuDeviceGetAttribute, int *, int, int)                                                   \
     QUERY(cuModuleGetLoadingMode, int *)                                                           \
     QUERY(cuCtxGetCurrent, void **)                                                                \
+    QUERY(cuMemGetInfo_v2, size_t *, size_t *)                                                     \
     QUERY(cuCtxGetDevice, int *)
 
 enum { ATTRIBUTE_MAJOR = 75, ATTRIBUTE_MINOR = 76, LOADING_EAGER = 1 };

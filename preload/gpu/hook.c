@@ -25,6 +25,8 @@ static const struct {
     [PROVIDER_CURAND] = {{"libcurand"}, NULL},
     [PROVIDER_CUSOLVER] = {{"libcusolver"}, NULL},
     [PROVIDER_CUSPARSE] = {{"libcusparse"}, NULL},
+    [PROVIDER_NVML] = {{"libnvidia-ml"}, NULL},
+    [PROVIDER_NCCL] = {{"libnccl"}, NULL},
     [PROVIDER_NVRTC] = {{"libnvrtc", "libnvrtc.alt"}, "NVRTC"},
     [PROVIDER_NVJITLINK] = {{"libnvJitLink"}, "nvJitLink"},
     [PROVIDER_NVVM] = {{"libnvvm"}, "NVVM"},

@@ -18,6 +18,8 @@ enum provider {
     PROVIDER_CURAND,
     PROVIDER_CUSOLVER,
     PROVIDER_CUSPARSE,
+    PROVIDER_NVML,
+    PROVIDER_NCCL,
     PROVIDER_NVRTC,
     PROVIDER_NVJITLINK,
     PROVIDER_NVVM,
@@ -33,6 +35,7 @@ enum when {
     WHEN_ALWAYS,
     WHEN_ONCE,      /* until one of its library's calls has succeeded */
     WHEN_ONCE_EACH, /* until it has succeeded with this kernel or device: argument 0 or 1 */
+    WHEN_FIRST,     /* as WHEN_ONCE, and after that those that fail are recorded with no time */
 };
 
 struct hook {
@@ -51,7 +54,8 @@ static inline bool hook_may_exist(const char *symbol)
     if (symbol[0] == '_' && symbol[1] == '_')
         symbol += 2;
     return (symbol[0] == 'c' && (symbol[1] == 'u' || symbol[1] == 'l')) ||
-           (symbol[0] == 'n' && symbol[1] == 'v') || (symbol[0] == 'h' && symbol[1] == 'i');
+           (symbol[0] == 'n' && (symbol[1] == 'v' || symbol[1] == 'c')) ||
+           (symbol[0] == 'h' && symbol[1] == 'i');
 }
 
 /* Calls no function, not even libc's: see gpu_may_hook. */

@@ -79,20 +79,37 @@ static int64_t thread_time(void)
     return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+/* A start often fails because the GPU is full, under a status that does not say so. The statuses
+ * from 900 are those of a stream that is being captured, which is left in peace. */
+static void note_memory(const struct hook *hook, struct call_ending *ending)
+{
+    if (!ending->result || hook->kind != CALL_START || ending->result / 100 == 9)
+        return;
+    for (const struct wrapper *each = wrappers; each < wrappers + wrappers_used; each++)
+        if (each->real && each->hook->kind == CALL_INIT &&
+            driver_ask_memory(&each->library->driver, &ending->gpu_free, &ending->gpu_total))
+            return;
+    ending->gpu_total = 0;
+}
+
+static struct call_ending ending_of(const struct visit *visit, int64_t cpu)
+{
+    const struct hook *hook = visit->wrapper->hook;
+    struct call_ending ending = {.time = trace_now(), .cpu = cpu};
+    int returned = (int)visit->returned.first;
+    const int *status = hook_argument(hook, "E") < 0 ? &returned : argument(visit, "E");
+    ending.has_result = status && hook->kind != CALL_DRIVER_COMPILER;
+    ending.result = ending.has_result ? *status : 0;
+    note_memory(hook, &ending);
+    return ending;
+}
+
 static struct call_ending call_timed(struct visit *visit)
 {
     int64_t cpu = thread_time();
     call_real(visit);
     interruptions_hold();
-    struct call_ending ending = {.cpu = thread_time() - cpu};
-    ending.time = trace_now();
-
-    const struct hook *hook = visit->wrapper->hook;
-    int returned = (int)visit->returned.first;
-    const int *status = hook_argument(hook, "E") < 0 ? &returned : argument(visit, "E");
-    ending.has_result = status && hook->kind != CALL_DRIVER_COMPILER;
-    ending.result = ending.has_result ? *status : 0;
-    return ending;
+    return ending_of(visit, thread_time() - cpu);
 }
 
 static void note_success(const struct visit *visit, const struct call_facts *facts)
@@ -111,10 +128,32 @@ static void note_success(const struct visit *visit, const struct call_facts *fac
     if (hook->when == WHEN_ONCE_EACH)
         handle_mark_used(wrapper_subject(wrapper, visit->frame));
     /* A runtime starts afresh on each device. Later on, a cudaFree is slow for other reasons. */
-    if (hook->kind == CALL_START && (hook->when == WHEN_ONCE || wrapper->subject_mask))
+    if (hook->kind == CALL_START && (hook->when != WHEN_ONCE_EACH || wrapper->subject_mask))
         wrapper->library->started = hook_argument(hook, "d") < 0;
     if (hook->kind == CALL_INIT)
         driver_ask_gpus(&wrapper->library->driver);
+}
+
+static struct call *begin(const struct visit *visit, struct call_facts *facts)
+{
+    struct call *parent = call_enclosing(visit->frame);
+    objects_pin();
+    describe_call(facts, visit->wrapper, visit->frame, parent ? call_facts(parent) : NULL);
+    objects_unpin();
+    return call_begin(facts, parent, visit->frame);
+}
+
+static void record_if_failed(struct visit *visit)
+{
+    call_real(visit);
+    if ((int)visit->returned.first == 0)
+        return;
+    process_identify();
+    interruptions_hold();
+    struct call_facts facts;
+    struct call *call = begin(visit, &facts);
+    struct call_ending ending = ending_of(visit, 0);
+    call_end(call, &ending);
 }
 
 static void measure(struct visit *visit)
@@ -133,11 +172,7 @@ static void measure(struct visit *visit)
     }
 
     struct call_facts facts;
-    struct call *parent = call_enclosing(visit->frame);
-    objects_pin();
-    describe_call(&facts, visit->wrapper, visit->frame, parent ? call_facts(parent) : NULL);
-    objects_unpin();
-    struct call *call = call_begin(&facts, parent, visit->frame);
+    struct call *call = begin(visit, &facts);
     struct call_ending ending = call_timed(visit);
     call_end(call, &ending);
     if (ending.result == 0)
@@ -152,6 +187,8 @@ struct returned intercept_call(const struct wrapper *wrapper, const struct frame
         call_real(&visit);
     else if (wrapper->hook->when == WHEN_NEVER)
         watch(&visit);
+    else if (wrapper->hook->when == WHEN_FIRST && wrapper->library->started)
+        record_if_failed(&visit);
     else
         measure(&visit);
     if (inside_our_work)

@@ -61,7 +61,7 @@ gpu_list process_other_gpus(const struct process *process)
 const struct environment *process_driver_environment(const struct process *process)
 {
     EACH (call, process->calls)
-        if (call->kind != CALL_COMPILER)
+        if (call->kind != CALL_COMPILER && !call_kind_is_aside(call->kind))
             return call->environment;
     size_t loads = process->loads.count;
     return loads ? process->loads.items[loads - 1].environment : process->environment;

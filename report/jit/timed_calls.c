@@ -73,7 +73,8 @@ static enum timing_method method_of(const struct timed_call *timed, const struct
     if (timed->in_compiler)
         return METHOD_COMPILER;
     if (scene->compiler_seen || !is_busy(timed) || call->kind == CALL_INIT ||
-        call->kind == CALL_DRIVER_COMPILER || call->kind == CALL_OTHER)
+        call->kind == CALL_DRIVER_COMPILER || call->kind == CALL_OTHER ||
+        call_kind_is_aside(call->kind))
         return METHOD_NONE;
     if (call->images && call->kind != CALL_START) {
         double least = least_compile_cpu + (double)call->ptx_bytes * least_compile_cpu_per_byte;

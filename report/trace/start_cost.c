@@ -34,8 +34,9 @@ struct start_cost start_cost_of(const struct process *process)
     EACH (load, process->loads)
         if (!load->needed && (load->ns != NOT_KNOWN || load->outcome == OUTCOME_UNFINISHED))
             step_add(&tally, "dlopen", text_or(load->path, load->requested), load->start, load->ns);
+    /* NCCL's start waits for the slowest rank, so it is longest in the quickest. */
     EACH (call, process->calls)
-        if (!call->parent)
+        if (!call->parent && call->kind != CALL_NCCL)
             step_add(&tally, call->function, call->owner, call->start, call->ns);
 
     LIST_SORT(tally.spans, compare_starts);
@@ -48,7 +49,8 @@ struct start_cost start_cost_of(const struct process *process)
         }
     /* Of many short compiles only the first have times of their own. */
     EACH (call, process->calls)
-        if (!call->parent && call->kind != CALL_START && tally.cost.ns < process->latest)
+        if (!call->parent && call->kind != CALL_START && call->kind != CALL_NCCL &&
+            tally.cost.ns < process->latest)
             tally.cost.ns += call->repeat_wall_ns;
     tally.cost.ns = tally.cost.ns < process->latest ? tally.cost.ns : process->latest;
     memory_free(tally.spans.items);

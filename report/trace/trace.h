@@ -52,6 +52,7 @@ struct call {
     int64_t ns, cpu_ns; /* NOT_KNOWN while it is unfinished */
     int64_t repeat_ns, repeat_cpu_ns, repeat_wall_ns, count;
     int64_t ptx_bytes;
+    int64_t gpu_free, gpu_total; /* in bytes, when a start failed; the second is 0 if not known */
     int id, parent, tid, module;
     int result; /* 0 also where there is none */
     int ptx_isa, sm;

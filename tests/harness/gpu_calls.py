@@ -26,7 +26,7 @@ def calls(trace, **wanted):
                 call.parent = by_id[call.parent] if call.parent else None
             elif event["ev"] == "call_end":
                 call.seconds, call.cpu = (event["t"] - call.t) / 1e9, event["cpu"] / 1e9
-                call.result = event.get("result")
+                call.result, call.gpu_free = event.get("result"), event.get("gpu_free")
             elif event["ev"] == "repeat" and call:
                 call.count = 1 + event["count"]
                 call.folded, call.wall = event["ns"] / 1e9, event["wall"] / 1e9

@@ -169,6 +169,15 @@ CUresult cuCtxGetDevice(CUdevice *device)
     return CUDA_SUCCESS;
 }
 
+CUresult cuMemGetInfo(size_t *free_bytes, size_t *total_bytes)
+{
+    if (!current)
+        return CUDA_ERROR_INVALID_CONTEXT;
+    *total_bytes = (size_t)24576 << 20;
+    *free_bytes = (size_t)setting("STANDIN_FREE_MB", 24000) << 20;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuCtxSynchronize(void)
 {
     return current ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;

@@ -39,7 +39,8 @@ const char *const event_names[] = {
 const char *const outcome_names[] = {"unknown", "loaded", "failed", "unfinished", NULL};
 
 const char *const call_kind_names[] = {
-    "other", "init", "context", "module", "link", "driver_compiler", "start", "compiler", NULL,
+    "other", "init",     "context", "module", "link", "driver_compiler",
+    "start", "compiler", "nvml",    "nccl",   NULL,
 };
 
 const char *const rung_names[] = {"", "plain", "ret", "init", "tail", NULL};

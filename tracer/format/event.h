@@ -3,6 +3,8 @@
 #ifndef TRACER_FORMAT_EVENT_H
 #define TRACER_FORMAT_EVENT_H
 
+#include <stdbool.h>
+
 #define CUDATRACE_VERSION "0.2.0"
 #define TRACE_FORMAT 1
 
@@ -50,7 +52,16 @@ enum call_kind {
     CALL_DRIVER_COMPILER,
     CALL_START,
     CALL_COMPILER,
+    CALL_NVML,
+    CALL_NCCL,
+    CALL_KIND_COUNT,
 };
+
+/* That NVML or NCCL has started says nothing of CUDA's start, nor of a compile. */
+static inline bool call_kind_is_aside(enum call_kind kind)
+{
+    return kind == CALL_NVML || kind == CALL_NCCL;
+}
 
 enum rung { RUNG_UNCHOSEN, RUNG_PLAIN, RUNG_RET, RUNG_INIT, RUNG_TAIL };
 

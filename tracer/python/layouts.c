@@ -1,6 +1,4 @@
 /* tests/real/test_stacks.py reads the stacks of real interpreters with these rows. */
-
-#include "report/base/memory.h"
 #include "tracer/python/layouts.h"
 
 const struct python_layout python_layouts[] = {

@@ -20,7 +20,7 @@ static bool is_in_driver(const struct failed_lookup *lookup)
 static bool called_after(const struct process *process, int64_t time)
 {
     EACH (call, process->calls)
-        if (call->start > time && !call->result)
+        if (call->start > time && !call->result && !call_kind_is_aside(call->kind))
             return true;
     return false;
 }

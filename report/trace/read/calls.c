@@ -39,6 +39,8 @@ void take_call_end(struct builder *builder, const struct json_line *event)
     call->ns = event_time_since(event, call->start);
     call->cpu_ns = json_line_number(event, "cpu", NOT_KNOWN);
     call->result = event_number(event, "result", 0);
+    call->gpu_free = event_amount(event, "gpu_free");
+    call->gpu_total = event_amount(event, "gpu_total");
 }
 
 void take_driver(struct builder *builder, const struct json_line *event)

@@ -206,6 +206,7 @@ bool exam_job_used_gpu(const struct examination *exam)
         EACH (member, cohort->members)
             EACH (call, (*member)->calls)
                 if (call->kind != CALL_INIT && call->kind != CALL_COMPILER && !call->result &&
+                    !call_kind_is_aside(call->kind) &&
                     !text_equal(call->function, "cudaGetDeviceCount"))
                     return true;
     return false;
