@@ -7,13 +7,7 @@
 #include <unistd.h>
 
 #include "report/base/disk.h"
-#include "report/trace/json_line.h"
-#include "report/trace/save.h"
-
-struct search {
-    struct aliases *aliases;
-    struct map seen; /* most values recur in every process */
-};
+#include "report/base/json.h"
 
 static const char *as_written(const char *text)
 {
@@ -41,7 +35,7 @@ static void local_account_learn(struct aliases *aliases, uid_t uid)
     local_home_learn(aliases, account->pw_dir);
 }
 
-static void processes_learn(struct aliases *aliases, const struct trace *trace)
+void identities_find(struct aliases *aliases, const struct trace *trace)
 {
     struct utsname machine;
     uname(&machine);
@@ -61,49 +55,4 @@ static void processes_learn(struct aliases *aliases, const struct trace *trace)
     aliases_add_user(aliases, as_written(getenv("USER")));
     aliases_add_user(aliases, as_written(getenv("SUDO_USER")));
     aliases_add_host(aliases, as_written(machine.nodename));
-}
-
-static void value_learn(struct aliases *aliases, const char *field, json_t *value)
-{
-    const char *text = json_string_value(value), *name;
-    if (text_equal(field, "HOME"))
-        aliases_add_home(aliases, text);
-    else if (text_equal(field, "host"))
-        aliases_add_host(aliases, text);
-    else if (text)
-        aliases_add_mentioned(aliases, text);
-
-    json_t *member;
-    for (size_t i = 0; i < json_array_size(value); i++)
-        value_learn(aliases, field, json_array_get(value, i));
-    json_object_foreach (value, name, member) {
-        value_learn(aliases, name, member);
-    }
-}
-
-static void line_learn(const char *text, size_t length, void *data)
-{
-    struct search *search = data;
-    struct json_line event;
-    char *line = text_slice(text, length);
-    size_t count = json_line_split(line, &event) ? 0 : event.count;
-    for (const struct member *member = event.items; member < event.items + count; member++) {
-        struct map_entry *entry = !member->is_string && !strchr("{[", *member->text)
-                                      ? NULL
-                                      : map_put(&search->seen, member->text);
-        if (!entry || entry->value)
-            continue;
-        entry->value = search;
-        json_t *value =
-            member->is_string ? json_text(member->text) : json_loads(member->text, 0, NULL);
-        value_learn(search->aliases, member->name, value);
-        json_decref(value);
-    }
-    memory_free(line);
-}
-
-bool identities_find(struct aliases *aliases, const struct trace *trace, struct failure *failure)
-{
-    processes_learn(aliases, trace);
-    return trace_lines_visit(trace, line_learn, &(struct search){.aliases = aliases}, failure);
 }

@@ -6,33 +6,23 @@
 
 #include "report/base/disk.h"
 #include "report/base/path.h"
-#include "report/redact/identities.h"
+#include "report/packages/metadata.h"
+#include "report/redact/prose.h"
+#include "report/redact/statements.h"
+#include "report/redact/survey.h"
 #include "report/trace/json_line.h"
 #include "report/trace/link.h"
 #include "report/trace/read/read.h"
 #include "report/trace/save.h"
+#include "report/trace/saved_statements.h"
 
 enum { FIRST_UID = 1000 };
 
-/* These hold the format's own words, or describe hardware. Any other text may name someone. */
-static const char *const impersonal_fields[] = {
-    "ev",       "action",    "arch",         "compiler", "effect",    "fit",
-    "fn",       "gpus",      "images",       "kind",     "installer", "manager",
-    "origin",   "rung",      "outcome",      "owner_by", "source",    "state",
-    "storage",  "processor", "instructions", "via",      "verdict",   "when",
-    "activity", "obstacle",  "likeness",     "winner",   "route",     "snapshot",
-    "holder",   "work",      "variable",     "off_by",   "set_by",    NULL,
-};
-
-/* Most values recur in every process, so each is parsed and rewritten once. */
-struct known_field {
-    const char *label;    /* its name in JSON, with the colon */
-    struct map values[2]; /* to their redacted JSON: others, and strings */
-};
-
 struct redaction {
-    struct map fields;
-    struct aliases aliases;
+    struct privacy *privacy;
+    struct trace_field events;
+    struct map processes;            /* by process_key() */
+    const struct process *unwritten; /* the one whose lines these are, until its last words */
     LIST(json_int_t) uids;
     gzFile output;
 };
@@ -49,23 +39,45 @@ static json_int_t uid_alias(struct redaction *redaction, json_int_t uid)
     return FIRST_UID + (json_int_t)redaction->uids.count - 1;
 }
 
-static void value_redact(struct redaction *redaction, const char *field, json_t *value)
+static const char *text_redact(struct privacy *privacy, const struct trace_field *field,
+                               const char *text)
+{
+    static const enum hiding hidings[] = {
+        [FIELD_IS_PRIVATE] = HIDE_ALL,    [FIELD_IS_PLACE] = HIDE_ALL,
+        [FIELD_IS_MESSAGE] = HIDE_PLACES, [FIELD_IS_SOFTWARE] = HIDE_PATHS,
+        [FIELD_IS_NAME] = HIDE_PATHS,     [FIELD_IS_PLAIN] = HIDE_PATHS,
+    };
+    if (text_equal(field->name, "host"))
+        return aliases_add_host(&privacy->aliases, text);
+    if (!text[strspn(text, "0123456789")] ||
+        (field->privacy == FIELD_IS_PLAIN && !strchr(text, '/')))
+        return text;
+    /* Older releases saved a requirement with its URL. */
+    text = text_equal(field->name, "requirements") ? metadata_without_url(text) : text;
+    return aliases_apply(&privacy->aliases, prose_hide(privacy, text, hidings[field->privacy]));
+}
+
+static void value_redact(struct redaction *redaction, struct trace_field *field, json_t *value)
 {
     const char *text = json_string_value(value), *name;
-    if (field && text_index(impersonal_fields, field) >= 0 && !text_has(text, "/"))
-        return;
-    if (text && text_equal(field, "host"))
-        json_string_set_nocheck(value, aliases_add_host(&redaction->aliases, text));
-    else if (text)
-        json_string_set_nocheck(value, aliases_apply(&redaction->aliases, text));
-    else if (text_equal(field, "uid"))
+    struct code_frame frame;
+    bool is_frame = frame_of_json(value, &frame);
+    if (text)
+        json_string_set_nocheck(value, text_redact(redaction->privacy, field, text_copy(text)));
+    else if (text_equal(field->name, "uid"))
         json_integer_set(value, uid_alias(redaction, json_integer_value(value)));
 
     json_t *member;
     for (size_t i = 0; i < json_array_size(value); i++)
         value_redact(redaction, field, json_array_get(value, i));
     json_object_foreach (value, name, member) {
-        value_redact(redaction, name, member);
+        if (!is_frame || !text_has_word("file function", name))
+            value_redact(redaction, field_member(field, name), member);
+    }
+    if (is_frame) {
+        frame_hide(redaction->privacy, &frame);
+        json_string_set_nocheck(json_object_get(value, "file"), frame.file);
+        json_string_set_nocheck(json_object_get(value, "function"), frame.function);
     }
 }
 
@@ -92,58 +104,76 @@ static const char *arguments_redact(struct redaction *redaction, const struct js
     if (!program || !names_the_program(program, event))
         program = path_base(json_line_text(event, "exe"));
     json_t *kept = json_array();
+    struct privacy *privacy = redaction->privacy;
     if (program)
-        json_array_append_new(kept, json_text(program));
-    value_redact(redaction, "argv", kept);
+        json_array_append_new(
+            kept, json_text(aliases_apply(
+                      &privacy->aliases,
+                      prose_hide(privacy, program, *program == '.' ? HIDE_ALL : HIDE_PLACES))));
     if (program && json_array_size(argv) > 1)
         json_array_append_new(kept, json_string("ARGUMENTS"));
     json_decref(argv);
     return value_dump(kept);
 }
 
-static const char *member_redact(struct redaction *redaction, struct known_field *field,
+static const char *member_redact(struct redaction *redaction, struct trace_field *field,
                                  const struct member *member)
 {
     bool number = !member->is_string && !strchr("{[", *member->text);
     if (number && !text_equal(member->name, "uid"))
         return member->text;
-    struct map_entry *entry = map_put(&field->values[member->is_string], member->text);
+    struct map_entry *entry = map_put(&field->rewritten[member->is_string], member->text);
     if (!entry->value) {
         json_t *value = member->is_string ? json_text(member->text)
                                           : json_loads(member->text, JSON_DECODE_ANY, NULL);
-        value_redact(redaction, member->name, value);
+        value_redact(redaction, field, value);
         entry->value = (void *)value_dump(value);
     }
     return entry->value;
 }
 
-static struct known_field *field_find(struct redaction *redaction, const char *name)
+static const char *process_key(const char *host, int64_t pid, int64_t start_us)
 {
-    struct map_entry *entry = map_put(&redaction->fields, name);
-    if (!entry->value) {
-        struct known_field *field = entry->value = NEW(struct known_field);
-        field->label = text_format("%s:", value_dump(json_text(name)));
+    return text_format("%s %lld %lld", text_or(host, ""), (long long)pid, (long long)start_us);
+}
+
+/* The first line of a process's last words carries them all. The others keep just their times. */
+static void statements_write(struct redaction *redaction)
+{
+    if (redaction->unwritten) {
+        gzputs(redaction->output, ",\"statements\":");
+        gzputs(redaction->output, value_dump(statements_save(&redaction->unwritten->statements)));
     }
-    return entry->value;
+    redaction->unwritten = NULL;
 }
 
 static void event_write(struct redaction *redaction, const struct json_line *event)
 {
-    bool is_gpu = text_equal(json_line_text(event, "ev"), event_names[EVENT_GPU]);
+    const char *kind = json_line_text(event, "ev");
+    struct trace_field *record = field_member(&redaction->events, kind);
+    bool is_said = text_equal(kind, event_names[EVENT_SAID]);
+    if (text_equal(kind, event_names[EVENT_PROCESS]))
+        redaction->unwritten =
+            map_get(&redaction->processes,
+                    process_key(json_line_text(event, "host"), json_line_number(event, "pid", 0),
+                                json_line_number(event, "start", 0)));
+    const char *separator = "{";
     for (size_t i = 0; i < event->count; i++) {
         const struct member *member = &event->items[i];
-        struct known_field *field = field_find(redaction, member->name);
-        const char *value;
-        if (text_equal(member->name, "argv"))
-            value = arguments_redact(redaction, event);
-        else if (is_gpu && member->is_string)
-            value = value_dump(json_text(member->text));
-        else
-            value = member_redact(redaction, field, member);
-        gzputs(redaction->output, i ? "," : "{");
+        if (is_said && text_has_word("text statements", member->name))
+            continue;
+        struct trace_field *field = field_member(record, member->name);
+        if (!field->label)
+            field->label = text_format("%s:", value_dump(json_text(member->name)));
+        gzputs(redaction->output, separator);
         gzputs(redaction->output, field->label);
-        gzputs(redaction->output, value);
+        gzputs(redaction->output, text_equal(member->name, "argv")
+                                      ? arguments_redact(redaction, event)
+                                      : member_redact(redaction, field, member));
+        separator = ",";
     }
+    if (is_said)
+        statements_write(redaction);
     gzputs(redaction->output, "}\n");
 }
 
@@ -177,11 +207,27 @@ static void gaps_carry_over(struct trace *redacted, const struct trace *original
     }
 }
 
+/* What was said is redacted where it is, since a trace that was made from a log has no lines. */
+static void words_redact(struct redaction *redaction, struct trace *trace)
+{
+    struct privacy *privacy = redaction->privacy;
+    EACH (each, trace->processes) {
+        struct process *process = *each;
+        map_put(&redaction->processes, process_key(process->host, process->pid, process->start_us))
+            ->value = process;
+        EACH (statement, process->statements)
+            statement_hide(privacy, (struct statement *)*statement);
+    }
+}
+
 bool trace_redact(struct trace *trace, struct failure *failure)
 {
     struct redaction redaction = {0};
-    if (!identities_find(&redaction.aliases, trace, failure))
+    if (!(redaction.privacy = privacy_survey(trace, &redaction.events, failure)))
         return false;
+    words_redact(&redaction, trace);
+    if (!trace->files.count && !trace->prediction)
+        return true;
 
     /* It stays open as the redacted trace's file, from which that can be saved. */
     int copy = disk_memory_file();
@@ -200,7 +246,7 @@ bool trace_redact(struct trace *trace, struct failure *failure)
     trace->other_gpu = original.other_gpu;
     trace->other_driver = original.other_driver;
     trace_link_start_failures(trace);
-    gaps_carry_over(trace, &original, &redaction.aliases);
+    gaps_carry_over(trace, &original, &redaction.privacy->aliases);
     EACH (gap, trace->gaps)
         if (gap->file == files.items[0])
             gap->file = "the redacted copy";

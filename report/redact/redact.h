@@ -6,8 +6,8 @@
 #include "report/base/failure.h"
 #include "report/trace/trace.h"
 
-/* Replaces a trace whose facts are gathered by one without user and host names, home folders and
- * program arguments. Its files are left as they are. */
+/* Replaces a trace whose facts are gathered by one that does not tell whose job it was: see
+ * docs/sharing.md. Its files are left as they are, but its statements and its log are rewritten. */
 bool trace_redact(struct trace *trace, struct failure *failure);
 
 #endif

@@ -75,11 +75,11 @@ void trace_read_statements(struct trace *trace)
     struct hearing hearing = {.listener = {.take = statement_keep, .data = &hearing}};
     EACH (each, trace->processes) {
         struct process *process = *each;
-        if (!process->said.count)
+        /* A redacted trace has the statements already, and no text. */
+        if (!process->said.count || process->statements.count)
             continue;
         if (!hearing.reader)
             hearing.reader = reader_new(&hearing.listener);
-        process->statements.count = 0;
         hearing.statements = &process->statements;
         stream_read(&hearing, process, true);
         stream_read(&hearing, process, false);

@@ -3,6 +3,7 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/trace/read/builder.h"
+#include "report/trace/saved_statements.h"
 
 /* A report that goes on for longer than this is read as several. */
 enum { LONGEST_SAID = 256 << 10, FURTHEST_PART = 16 };
@@ -30,7 +31,10 @@ void take_said(struct builder *builder, const struct json_line *event)
                               .id = id};
     }
     buffer_add(&said->whole, text_or(json_line_text(event, "text"), ""));
-    said->text = buffer_text(&said->whole);
+    said->text = said->whole.length ? buffer_text(&said->whole) : NULL;
+    json_t *statements = json_line_value(event, "statements");
+    statements_load(statements, &builder->process->statements);
+    json_decref(statements);
 }
 
 static bool is_runtime(const char *path)

@@ -7,30 +7,8 @@ import re
 
 import pytest
 
+from harness.outputs import FORMATS, leaks, outputs, verdicts
 from harness.written_job import Member, job_write
-
-FORMATS = ["text", "json", "markdown", "html", "perfetto"]
-
-
-def outputs(lab, trace, *options, env=None):
-    """Every format of the report, and the saved trace."""
-    saved = lab.new_trace(".gz")
-    texts = {}
-    for name in FORMATS:
-        arguments = ["report", trace, "-v", "--format", name, "--save", saved, *options]
-        result = lab.cudatrace(*arguments, env=env)
-        assert result.returncode in (0, 1), result.stderr
-        texts[name] = result.stdout
-    texts["saved"] = gzip.decompress(saved.read_bytes()).decode(errors="replace")
-    return texts, saved
-
-
-def leaks(texts, *secrets):
-    return {(name, s) for name, text in texts.items() for s in secrets if s.lower() in text.lower()}
-
-
-def verdicts(report):
-    return [(f["id"], f["severity"], f["basis"], len(f["fixes"])) for f in report["findings"]]
 
 
 def broken_run(lab, user):
