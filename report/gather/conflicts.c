@@ -51,7 +51,7 @@ static void statement_examine(struct gathering *gathering, const struct process 
                             .variables = process->environment->variables};
     struct inquiry inquiry = {facts->index, python_of(facts, process, statement), &job,
                               &facts->conflicts, .loaded = files_loaded(process)};
-    inquiry_find_folders(&inquiry, statement->frames.items[0].file);
+    inquiry_find_folders(&inquiry, &process->argv, &statement->frames);
 
     struct conflict conflict = {0}, key;
     conflict_bind(&key, statement);

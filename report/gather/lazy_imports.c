@@ -10,6 +10,8 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/packages/conflicts/complaint.h"
+#include "report/packages/conflicts/inquiry.h"
+#include "report/packages/conflicts/source.h"
 #include "report/packages/python.h"
 #include "report/words/reader.h"
 
@@ -19,12 +21,19 @@ static const char program[] = "import importlib, sys\n"
                               "del sys.path[0]\n"
                               "getattr(importlib.import_module(sys.argv[1]), sys.argv[2])";
 
+/* A name that the package does not have needs no second look. */
 static bool may_be_swallowed(const struct complaint *complaint)
 {
     if (complaint->kind != COMPLAINT_NO_IMPORT || !python_site_of(complaint->file))
         return false;
     const char *source = disk_read(complaint->file);
-    return text_has(source, "__getattr__") || text_has(source, "Lazy");
+    struct installed package = {0};
+    texts_add(&package.folders, path_folder(complaint->file));
+    return (text_has(source, "__getattr__") || text_has(source, "Lazy")) &&
+           text_ends(complaint->file, "/__init__.py") &&
+           (package_definition(&package, DEFINES_CLASS, complaint->name) ||
+            package_definition(&package, DEFINES_FUNCTION, complaint->name) ||
+            module_file_in(path_folder(complaint->file), complaint->name));
 }
 
 /* It runs as the job did, but untraced, and the alarm outlives the exec. */
@@ -57,7 +66,7 @@ static const char *errors_of_import(const struct process *process,
                             .variables = process->environment->variables};
     const char *python =
         process->argv.count ? job_find_program(&job, process->argv.items[0]) : NULL;
-    int errors = text_starts(path_base(python), "python") ? disk_memory_file() : -1;
+    int errors = python && text_starts(path_base(python), "python") ? disk_memory_file() : -1;
     if (errors < 0)
         return NULL;
     pid_t child = fork();

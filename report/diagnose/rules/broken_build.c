@@ -5,6 +5,7 @@
 #include "report/diagnose/rules/analysis/mismatch.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
@@ -34,14 +35,6 @@ static bool lacks_own_symbol(const struct examination *exam, const struct proble
            (!missing->nearest.file || facts_owner(exam->facts, missing->nearest.file) == package);
 }
 
-static bool has_lost(const struct package *package, const char *name)
-{
-    EACH (file, package->lost_files)
-        if (text_equal(path_base(*file), path_base(name)))
-            return true;
-    return false;
-}
-
 /* Only the wheel that renamed a library has it, and only a package the one that bears its name. */
 static bool lacks_own_file(const struct examination *exam, const struct problem *problem,
                            const struct package *package)
@@ -59,27 +52,6 @@ static bool lacks_own_file(const struct examination *exam, const struct problem 
             return false;
     return name.renamed || text_equal(try_stem(problem->name), own) ||
            text_starts(try_stem(problem->name), text_format("%s_", own));
-}
-
-static void check_lost(const struct examination *exam, finding_list *findings)
-{
-    problem_selection open = exam_open_problems(exam, PROBLEM_MISSING);
-    package_selection packages = facts_packages(exam->facts);
-    EACH (package, packages) {
-        problem_selection lost = {0};
-        EACH (problem, open)
-            if (has_lost(*package, (*problem)->name) && !catalog_find((*problem)->name))
-                *LIST_ADD(lost) = *problem;
-        if (!lost.count)
-            continue;
-        struct finding *finding =
-            failure_explain(exam, findings, &lost, *package,
-                            text_format("has lost its file %s", path_base(lost.items[0]->name)));
-        finding_say(finding, "",
-                    "It was installed, and has been deleted since. Uninstalling another package "
-                    "that had the same file can do that.");
-        finding_wants(finding, (struct remedy){REMEDY_REINSTALL, .package = *package});
-    }
 }
 
 static void check_lacking(const struct examination *exam, finding_list *findings)
@@ -178,5 +150,6 @@ const struct rule rule_broken_build = {
         "then falls back to the CPU.\n"
         "Install it again, build it from a clean folder, or take a newer release. No other library "
         "or setting supplies what it lacks.",
-    .checks = {check_lost, check_lacking, check_binaries},
+    .first_check = check_lost_libraries,
+    .checks = {check_lost_modules, check_lacking, check_binaries},
 };

@@ -6,6 +6,7 @@
 #include "report/diagnose/rules/analysis/odd_package.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
@@ -234,14 +235,16 @@ const struct rule rule_package_mismatch = {
     .id = "package-mismatch",
     .layer = LAYER_LIBRARIES,
     .with_or_without_gpu = true,
-    .summary = "A package was built for another release, C++ ABI, CUDA or GPU vendor",
+    .summary = "A package does not fit another, or its C++ ABI, CUDA or GPU vendor",
     .explanation =
         "A compiled package such as torchvision, flash-attn or vLLM works only with the release "
         "of the framework that it was built against, with its C++ ABI and its CUDA. Installers "
         "let the two drift apart: when one is upgraded alone, when a pin is missing, or when they "
         "come from different indexes. The sign is an undefined symbol or a missing library, and "
         "some packages hide that and fail later.\n"
+        "Python packages drift apart too. One then imports a name that the other has dropped or "
+        "does not have yet, or calls it with other arguments, and the traceback shows both.\n"
         "Replace the odd package and keep the framework. Installing the library that the message "
         "names does not help, and neither does a link under that name.",
-    .checks = {check_failures, check_declared, check_vendor},
+    .checks = {check_failures, check_plugins, check_python_conflicts, check_declared, check_vendor},
 };

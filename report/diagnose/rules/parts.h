@@ -8,6 +8,11 @@ rule_check check_driver_dropped_gpu;  /* driver-mismatch */
 rule_check check_driver_predates_gpu; /* driver-too-old */
 rule_check check_driver_lookups;      /* driver-too-old */
 rule_check check_library_lookups;     /* wrong-version */
+rule_check check_two_releases;        /* wheel-clash */
+rule_check check_plugins;             /* package-mismatch */
+rule_check check_python_conflicts;    /* package-mismatch */
+rule_check check_lost_libraries;      /* broken-build */
+rule_check check_lost_modules;        /* broken-build */
 rule_check check_own_search;          /* off-path */
 rule_check check_absent_requirements; /* library-missing */
 rule_check check_two_copies;          /* mixed-install */

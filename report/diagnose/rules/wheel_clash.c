@@ -2,6 +2,7 @@
 #include "report/base/version.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/packages.h"
 #include "report/diagnose/rules/wording/wording.h"
@@ -87,6 +88,8 @@ static struct clash *clashes_of_package(clash_list *clashes, const struct examin
 {
     struct clash *added = NULL;
     EACH (rival, package->rivals) {
+        if (text_equal(rival->name, package->name))
+            continue;
         const struct package *other = facts_package(exam->facts, rival->name, package);
         struct clash clash = {.file = rival->file, .site = package->site};
         texts_add(&clash.names, package->name);
@@ -221,5 +224,5 @@ const struct rule rule_wheel_clash = {
         "earlier without a word, so a program gets a library for another CUDA, or for none.\n"
         "Remove the one, and install the other again: removing a package also deletes the files "
         "that it shared. Frameworks for different releases of CUDA need separate environments.",
-    .checks = {check},
+    .checks = {check_two_releases, check},
 };

@@ -50,6 +50,8 @@ static const struct wording {
 
     {FUNCTION "got an unexpected keyword argument '" NAME "'",
      {COMPLAINT_KEYWORD, "\\1", .name = "\\2"}},
+    {"'" NAME "' is an invalid keyword argument for " NAME "\\(",
+     {COMPLAINT_KEYWORD, "\\2", .name = "\\1"}},
     {FUNCTION "(missing [0-9]+ required|takes [a-z0-9 ]+ (but|given)|got multiple values)",
      {COMPLAINT_ARGUMENTS, .subject = "\\1"}},
     {"instantiate abstract class " NAME " with[a-z ]* abstract methods? '?" NAME,
@@ -116,6 +118,8 @@ const char *complaint_specifiers(const char *after_name)
     if (matches(&match,
                 "^[^0-9]{0,30}" RELEASE "['`]?(\\+ | or (newer|later|higher|greater|above))"))
         return filled(&match, ">=\\1");
+    if (matches(&match, "^[^0-9]{0,20}was removed in [^0-9]{0,20}" RELEASE))
+        return filled(&match, "<\\1");
     if (matches(&match, "^[^0-9]{0,40}(at least|minimum)[ a-z:]{1,20}" RELEASE))
         return filled(&match, ">=\\2");
     return NULL;

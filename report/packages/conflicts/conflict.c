@@ -18,10 +18,10 @@ static const struct schema party_schema = SCHEMA(
 #define RECORD struct conflict
 static const struct schema conflict_schema = SCHEMA(
     FIELD(kind, FIELD_WORD, conflict_kind_names), FIELD(user, FIELD_RECORD, &party_schema),
-    FIELD(provider, FIELD_RECORD, &party_schema), FIELD(name, FIELD_NAME), FIELD(callee, FIELD_TEXT),
+    FIELD(provider, FIELD_RECORD, &party_schema), FIELD(name, FIELD_NAME), FIELD(callee, FIELD_NAME),
     FIELD(file, FIELD_TEXT), FIELD(line, FIELD_NUMBER), FIELD(wanted, FIELD_TEXT),
     FIELD(removed, FIELD_FLAG), FIELD(hidden, FIELD_TEXT), FIELD(requirements, FIELD_TEXTS),
-    FIELD(extra, FIELD_TEXT), FIELD(elsewhere, FIELD_TEXT), FIELD(depth, FIELD_NUMBER),
+    FIELD(extra, FIELD_TEXT), FIELD(elsewhere, FIELD_TEXT), FIELD(folder, FIELD_TEXT), FIELD(depth, FIELD_NUMBER),
     FIELD(last_line, FIELD_NUMBER), FIELD(chain, FIELD_NUMBER));
 #undef RECORD
 

@@ -58,6 +58,7 @@ struct conflict {
     text_list requirements; /* those of the user's that are not installed and may supply it */
     const char *extra;      /* the user's extra that asks for them */
     const char *elsewhere;  /* another interpreter that has it */
+    const char *folder;     /* of the user's, which holds it but is not searched */
 
     /* Which exception it explains. Numbers do, since redaction rewrites texts. */
     int64_t depth, last_line, chain;

@@ -89,12 +89,16 @@ static struct conflict own_conflict(const struct traceback *traceback)
     if (conflict.kind >= CONFLICT_ABSENT)
         return conflict;
     /* A name that a package lacks of its own may be one that it could not make without another. */
-    bool is_clear = conflict.kind && conflict.provider.kind &&
-                    !parties_equal(&conflict.user, &conflict.provider);
-    if (!is_clear)
-        conflict = conflict_of_refusal(traceback);
-    if (!conflict.kind)
-        conflict = conflict_of_crossing(traceback);
+    bool is_own =
+        conflict.kind == CONFLICT_NAME && parties_equal(&conflict.user, &conflict.provider);
+    if (!conflict.provider.kind || is_own) {
+        struct conflict alone = {CONFLICT_ALONE, conflict.user, .name = conflict.name};
+        conflict = is_own ? (struct conflict){0} : conflict_of_refusal(traceback);
+        conflict = conflict.kind ? conflict : conflict_of_crossing(traceback);
+        if (is_own && !conflict.provider.kind && alone.user.kind == PARTY_PACKAGE &&
+            traceback_is_in_import(traceback))
+            conflict = alone;
+    }
     struct conflict mixture = mixture_find(traceback, &conflict);
     if (mixture.kind)
         return mixture;

@@ -15,14 +15,33 @@ const char *module_top(const char *module)
     return text_slice(module, strcspn(module, "./"));
 }
 
-void inquiry_find_folders(struct inquiry *inquiry, const char *outermost)
+/* Python looks first beside its script, or with -m and -c in the working folder. A traceback that
+ * was caught does not reach back to the script. */
+static const char *script_folder(const struct inquiry *inquiry, const text_list *argv,
+                                 const frame_list *frames)
+{
+    const char *cwd = inquiry->job->cwd;
+    text_list files = {0};
+    for (size_t i = 1; i < argv->count && !files.count; i++)
+        if (text_equal(argv->items[i], "-m"))
+            return cwd;
+        else if (!text_starts(argv->items[i], "-"))
+            texts_add(&files, argv->items[i]);
+    EACH (frame, *frames)
+        texts_add(&files, frame->file);
+    EACH (file, files) {
+        const char *real = *file && cwd ? disk_real_path(path_join(cwd, *file)) : NULL;
+        if (real && (file == files.items || party_of_file(inquiry, real).kind == PARTY_USER))
+            return path_folder(real);
+    }
+    return cwd;
+}
+
+void inquiry_find_folders(struct inquiry *inquiry, const text_list *argv, const frame_list *frames)
 {
     const struct job *job = inquiry->job;
-    const char *script = text_ends(outermost, ".py") && !text_ends(outermost, "/runpy.py")
-                             ? disk_real_path(path_join(job->cwd, outermost))
-                             : NULL;
     inquiry->first_folders = (text_list){0};
-    texts_add_once(&inquiry->first_folders, script ? path_folder(script) : job->cwd);
+    texts_add_once(&inquiry->first_folders, script_folder(inquiry, argv, frames));
     text_list entries = texts_split(settings_get(&job->variables, "PYTHONPATH"), ":");
     EACH (entry, entries)
         texts_add_once(&inquiry->first_folders, disk_real_path(path_join(job->cwd, *entry)));

@@ -18,8 +18,8 @@ struct inquiry {
     const char *library;     /* the standard library's folder, or NULL */
 };
 
-/* Fills in the last two fields. `outermost` is the file that the program started in, or NULL. */
-void inquiry_find_folders(struct inquiry *inquiry, const char *outermost);
+/* Fills in the last two fields, for a process with those arguments that raised that exception. */
+void inquiry_find_folders(struct inquiry *inquiry, const text_list *argv, const frame_list *frames);
 
 struct party party_of_file(const struct inquiry *inquiry, const char *path);
 struct party party_of_python(const char *path); /* any below its lib folder, or NULL */

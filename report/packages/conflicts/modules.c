@@ -73,7 +73,10 @@ static struct conflict absence_find(const struct traceback *traceback, const cha
     struct conflict conflict = conflict_at(CONFLICT_ABSENT, asker, (struct party){0}, module);
     if (!inquiry->index)
         return conflict;
-    conflict.elsewhere = suppliers_find_interpreter(inquiry, module);
+    if (asker->party.kind == PARTY_USER) {
+        conflict.elsewhere = suppliers_find_interpreter(inquiry, module);
+        conflict.folder = suppliers_find_folder(inquiry, module);
+    }
     /* A package often counts on what its own requirements bring, or is called by one that does. */
     for (const struct owned_frame *frame = asker + 1; frame-- > traceback->frames.items;) {
         conflict.user = frame->party;
@@ -118,6 +121,9 @@ static struct conflict removal_find(const struct traceback *traceback)
         return (struct conflict){0};
     struct conflict conflict = conflict_at(CONFLICT_NAME, asker, last->party, name);
     conflict.removed = true;
+    const char *wanted = complaint_specifiers(strstr(message, name) + strlen(name));
+    if (last->party.version && !version_satisfies(last->party.version, wanted))
+        conflict.wanted = wanted;
     return conflict;
 }
 

@@ -4,6 +4,7 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/packages/conflicts/kinds.h"
+#include "report/packages/python.h"
 
 /* Whose module Python would have found but for the folders that it searches first. */
 static struct party party_behind(const struct inquiry *inquiry, const char *top)
@@ -45,7 +46,8 @@ struct conflict conflict_of_shadow(const struct traceback *traceback)
     if (complaint->kind >= COMPLAINT_NO_MODULE && complaint->kind <= COMPLAINT_NO_NAME) {
         const char *top = module_top(complaint->subject);
         const char *file = module_find(traceback->inquiry, top).file;
-        if (!file && text_equal(top, complaint->subject))
+        if (complaint->file &&
+            (text_equal(top, complaint->subject) || python_site_of(complaint->file)))
             file = complaint->file;
         conflict = shadow_of(traceback, top, file, traceback_asker(traceback));
     }

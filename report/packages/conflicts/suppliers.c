@@ -86,3 +86,18 @@ const char *suppliers_find_interpreter(const struct inquiry *inquiry, const char
     }
     return NULL;
 }
+
+const char *suppliers_find_folder(const struct inquiry *inquiry, const char *module)
+{
+    if (!inquiry->first_folders.count)
+        return NULL;
+    const char *above = path_folder(inquiry->first_folders.items[0]), *top = module_top(module);
+    const char *cwd = text_or(inquiry->job->cwd, above);
+    const char *folders[] = {cwd, above, path_folder(above), path_join(cwd, "src")};
+    for (size_t i = 0; i < COUNT(folders); i++)
+        if (!texts_have(&inquiry->first_folders, folders[i]) &&
+            (module_file_in(folders[i], top) ||
+             (!i && disk_glob(path_join(folders[i], top), "*.py").count)))
+            return folders[i];
+    return NULL;
+}

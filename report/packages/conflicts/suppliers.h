@@ -12,4 +12,7 @@ bool suppliers_find_declared(const struct inquiry *inquiry, struct conflict *con
 /* An interpreter near the job that has the module, or NULL. */
 const char *suppliers_find_interpreter(const struct inquiry *inquiry, const char *module);
 
+/* The working folder, or one just above the script, if it holds the module; else NULL. */
+const char *suppliers_find_folder(const struct inquiry *inquiry, const char *module);
+
 #endif

@@ -72,9 +72,10 @@ const struct owned_frame *traceback_last_outside(const struct traceback *traceba
     return NULL;
 }
 
+/* The place of a syntax error has no function. */
 bool frame_is_import(const struct owned_frame *frame)
 {
-    return text_equal(frame->frame->function, "<module>");
+    return text_equal(text_or(frame->frame->function, "<module>"), "<module>");
 }
 
 /* A package that is run with -m, or a launcher, has such a frame too, but nothing imported it. */

@@ -1,0 +1,23 @@
+"""Real wheels at odds with each other: the first finding names the cause."""
+
+import pytest
+
+from harness.breakages import BREAKAGES, build
+from harness.cures import alarms, shell
+
+
+@pytest.mark.parametrize("name", BREAKAGES)
+def test_the_cause_comes_first_and_an_exact_cure_works(lab, name):
+    breakage = BREAKAGES[name]
+    job = build(lab, breakage)
+    run = lab.launched(job)
+    assert run.returncode != 0
+    [finding] = [f for f in alarms(lab.report(run.trace)) if f["severity"] == "error"]
+    named = [package["name"] for package in finding["packages"]]
+    assert set(breakage.parties) <= set(named), run.stderr
+    assert named[0] == breakage.odd, run.stderr
+
+    command = finding["fixes"][0]["command"]
+    if not command.startswith("cudatrace fix"):
+        shell(lab, command)
+        assert lab.run(job).returncode == 0
