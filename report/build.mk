@@ -4,7 +4,7 @@ COMMAND_SOURCES := $(filter-out report/cli/main.c report/packaging/%,\
 	$(shell find report tracer -name '*.c' | sort))
 COMMAND_MAIN := $(BUILD)/objects/command/report/cli/main.o
 COMMAND_ARCHIVE := $(BUILD)/objects/command.a
-COMMAND_LIBS ?= -lelf -ljansson -lz -lsupc++ -lm -ldl -lpthread
+COMMAND_LIBS ?= -lelf -ljansson -lz -l:libstdc++.a -static-libgcc -lm -ldl -lpthread
 
 # The command must start however broken LD_LIBRARY_PATH is, and only an RPATH is searched before
 # it. That RPATH is a folder of links to the command's own needs: with a system folder there, the
@@ -21,13 +21,20 @@ $(COMMAND): $(COMMAND_MAIN) $(COMMAND_ARCHIVE) report/build.mk
 	@mkdir -p $(@D)
 	$(call step,LINK)$(COMMAND_LINK) -o $@ $(COMMAND_MAIN) $(COMMAND_ARCHIVE) $(COMMAND_LIBS)
 
-$(COMMAND_ARCHIVE): $(COMMAND_SOURCES:%.c=$(BUILD)/objects/command/%.o)
+$(COMMAND_ARCHIVE): $(COMMAND_SOURCES:%.c=$(BUILD)/objects/command/%.o) \
+		$(BUILD)/objects/command/report/base/toml.o
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
 $(BUILD)/objects/command/%.o: %.c | $(DEPENDENCIES_FOUND)
 	@mkdir -p $(@D)
 	$(call step,CC,$<)$(COMPILE) $(COMMAND_FLAGS) -c -o $@ $<
+
+# The C compiler takes C++ too, so a build for another processor has only one compiler to name.
+$(BUILD)/objects/command/%.o: %.cc | $(DEPENDENCIES_FOUND)
+	@mkdir -p $(@D)
+	$(call step,C++,$<)$(CC) -std=gnu++17 -fno-exceptions -I. -Wall $(WERROR) -MMD -MP $(CPPFLAGS) \
+		$(CFLAGS) $(COMMAND_FLAGS) -c -o $@ $<
 
 $(DEPENDENCIES_FOUND): report/packaging/dependencies
 	@mkdir -p $(@D)

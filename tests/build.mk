@@ -41,7 +41,7 @@ test-sanitized:
 		ARGS='-n auto $(addprefix --ignore=tests/scenarios/preload/,record loader arch entry)'
 
 SOURCE_FOLDERS := $(wildcard preload tracer report tests docs)
-C_FILES = $(shell find $(SOURCE_FOLDERS) -name '*.[ch]' -o -name '*.cu')
+C_FILES = $(shell find $(SOURCE_FOLDERS) -name '*.[ch]' -o -name '*.cc' -o -name '*.cu')
 SCRIPTS = $(shell grep -rlE '^\#!.*(ba)?sh$$' .ci $(SOURCE_FOLDERS))
 PYTHON_SOURCE = $(shell find $(filter-out tests,$(SOURCE_FOLDERS)) -name '*.py')
 

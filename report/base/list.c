@@ -67,6 +67,16 @@ static int compare_texts(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+text_list texts_joined(text_list first, text_list second)
+{
+    text_list all = {0};
+    EACH (text, first)
+        texts_add(&all, *text);
+    EACH (text, second)
+        texts_add(&all, *text);
+    return all;
+}
+
 void texts_sort(text_list *list)
 {
     LIST_SORT(*list, compare_texts);

@@ -37,6 +37,7 @@ typedef LIST(const char *) text_list;
 void texts_add(text_list *list, const char *text);
 bool texts_add_once(text_list *list, const char *text); /* false for NULL or a repeat */
 bool texts_have(const text_list *list, const char *text);
+text_list texts_joined(text_list first, text_list second); /* a new list */
 void texts_sort(text_list *list);
 const char *texts_join(const text_list *list, const char *separator);
 const char *texts_join_prose(const text_list *list);             /* "a, b and c" */

@@ -12,6 +12,7 @@
     ROW(diff)                                                                                      \
     ROW(inspect)                                                                                   \
     ROW(explain)                                                                                   \
+    ROW(step)                                                                                      \
     ROW(path)                                                                                      \
     ROW(clean)
 

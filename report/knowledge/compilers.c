@@ -164,7 +164,7 @@ const struct compiler compilers[] = {
      .advice = "Keep PyTorch's kernel cache between runs: PYTORCH_KERNEL_CACHE_PATH names its "
                "folder.",
      .cache = {"PYTORCH_KERNEL_CACHE_PATH XDG_CACHE_HOME/torch/kernels HOME/.cache/torch/kernels",
-               .off = "USE_PYTORCH_KERNEL_CACHE=0"}},
+               .makes_no_folder = true, .off = "USE_PYTORCH_KERNEL_CACHE=0"}},
 
     /* The library times these itself. Their advice is for when no compiler above drove them. */
     {"nvcc", .programs = "nvcc",

@@ -47,7 +47,8 @@ struct cache_rules {
      * to it. HOME, TMPDIR and PWD always count as set, and $USER is the user's name. One that ends
      * with ? holds only if it exists. The first variable is the one to advise. */
     const char *places;
-    bool several_roots; /* a variable may hold a list with colons; the first is written to */
+    bool makes_no_folder; /* the one that the first variable names has to be there */
+    bool several_roots;   /* a variable may hold a list with colons; the first is written to */
 
     /* Lists of NAME=1 and NAME=0: any that turns it off, and one that it is off without. */
     const char *off, *needs;

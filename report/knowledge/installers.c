@@ -3,35 +3,47 @@
 #include "report/base/memory.h"
 #include "report/base/text.h"
 
-#define PIP(verb, options) "{python} -m pip " verb options
-#define PIP_UNDERNEATH(options)                                                                    \
-    .wheels.uninstall = PIP("uninstall -y", options) " {packages}",                                \
-    .wheels.reinstall = PIP("install", options) " --force-reinstall --no-deps {packages}",         \
-    .build = PIP("install", options) " --force-reinstall --no-deps --no-build-isolation "          \
-                                     "--no-cache-dir <--no-binary {name}> {packages}",             \
-    .build_here = PIP("install", options) " --no-deps --no-build-isolation -e {packages}"
-#define BY_PIP(options)                                                                            \
-    PIP_UNDERNEATH(options), .wheels.install = PIP("install", options) " {packages}",              \
-                             .upgrade = "--upgrade", .index = "--index-url {index}"
+#define INDEX_URL "--index-url {index}"
+#define AGAIN " --force-reinstall --no-deps {options} {packages}"
 
+#define PIP(verb, flags) "{python} -m pip " verb flags
+#define PIP_UNDERNEATH(flags)                                                                      \
+    .wheels.uninstall = PIP("uninstall -y", flags) " {packages}",                                  \
+    .wheels.reinstall = PIP("install", flags) AGAIN, .wheel_index = INDEX_URL,                     \
+    .build = PIP("install", flags) " --force-reinstall --no-deps --no-build-isolation "            \
+                                   "--no-cache-dir <--no-binary {name}> {options} {packages}"
+#define BY_PIP(flags)                                                                              \
+    PIP_UNDERNEATH(flags), .wheels.install = PIP("install", flags) " {options} {packages}",        \
+                           .upgrade = "--upgrade", .index = INDEX_URL
+
+/* With --project, uv reads that project's indexes. --index-url would yield to a configured one. */
+#define UV_INDEX "--index {index}"
 #define UV_PIP(verb) "{tool} pip " verb " --python {python}"
-#define UV_UNDERNEATH                                                                              \
-    .wheels.uninstall = UV_PIP("uninstall") " {packages}",                                         \
+#define UV_UNDERNEATH(flags)                                                                       \
+    .mark_file = "pyvenv.cfg",                                                                     \
+    .mark = "\nuv = ", .wheels.uninstall = UV_PIP("uninstall") " {packages}",                      \
+    .wheels.reinstall = UV_PIP("install") flags AGAIN, .wheel_index = UV_INDEX,                    \
     .upgrade = "<--upgrade-package {name}>",                                                       \
-    .build = UV_PIP("install") " --reinstall --no-deps --no-build-isolation --no-cache "           \
-                               "<--no-binary {name}> {packages}",                                  \
-    .build_here = UV_PIP("install") " --reinstall --no-deps --no-build-isolation -e {packages}"
+    .build = UV_PIP("install") flags " --reinstall --no-deps --no-build-isolation --no-cache "     \
+                                     "<--no-binary {name}> {options} {packages}"
 
-/* Each of them notes the command that made the environment. */
-#define LIKE_CONDA(program, noted_as)                                                              \
-    program, program, "conda-meta/history", noted_as, BY_PIP(""), CONDA_VERBS
-#define CONDA_VERBS                                                                                \
-    .conda.install = "{tool} install -y -p {prefix} -c conda-forge {packages}",                    \
-    .conda.uninstall = "{tool} remove -y -p {prefix} --force {packages}",                          \
-    .conda.reinstall = "{tool} install -y -p {prefix} -c conda-forge --force-reinstall {packages}"
+#define LIKE_CONDA(program)                                                                        \
+    program, program, "conda-meta", BY_PIP(""),                                                    \
+        .conda.install = "{tool} install -y -p {prefix} -c conda-forge {packages}",                \
+        .conda.uninstall = "{tool} remove -y -p {prefix} --force {packages}",                      \
+        .conda.reinstall =                                                                         \
+            "{tool} install -y -p {prefix} -c conda-forge --force-reinstall {packages}"
 
 #define PIXI(verb) "{tool} " verb " --manifest-path {manifest}"
+#define PIXI_VERBS(flags)                                                                          \
+    {                                                                                              \
+        .install = PIXI("add") flags " {options} {packages}",                                      \
+        .declare = PIXI("add") flags " --frozen --no-install {options} {packages}",                \
+        .remove = PIXI("remove") flags " {options} <{name}>",                                      \
+        .reinstall = PIXI("reinstall") " -e {environment} <{name}>",                               \
+    }
 
+/* The removals of uv and Poetry would go on to uninstall what the project does not ask for. */
 static const struct installer installers[] = {
     {
         "pixi",
@@ -41,65 +53,71 @@ static const struct installer installers[] = {
         .home = ".pixi/envs/*",
         .manifests = "pixi.toml pyproject.toml",
         .sync = "pixi run",
-        .wheels.install = PIXI("add") " --pypi {packages}",
-        .wheels.remove = PIXI("remove") " --pypi <{name}>",
-        .wheels.reinstall = PIXI("reinstall") " -e {environment} <{name}>",
-        .conda.install = PIXI("add") " {packages}",
-        .conda.remove = PIXI("remove") " <{name}>",
-        .conda.reinstall = PIXI("reinstall") " -e {environment} <{name}>",
-        .index = "--index {index}",
+        .wheels = PIXI_VERBS(" --pypi"),
+        .conda = PIXI_VERBS(""),
+        .add_index = "{cudatrace} step pixi-index {manifest} {index} <{name}>",
+        .settle = PIXI("install") " -e {environment}",
+        .usual_environment = "default",
+        .sections = {"", "--feature {name}", "--feature {name}", "--platform {name}"},
     },
     {
         "poetry",
         "poetry",
         .lock_file = "poetry.lock",
+        .home = ".venv",
         .signature = "Poetry",
         .manifests = "pyproject.toml",
         .sync = "poetry install",
+        .prefix_variable = "VIRTUAL_ENV",
         PIP_UNDERNEATH(""),
-        .wheels.install = "{tool} -C {project} add {packages}",
-        .wheels.remove = "{tool} -C {project} remove <{name}>",
-        .index = "--source {label}",
+        .wheels.install = "{tool} -C {project} add {options} {packages}",
+        .wheels.remove = "{tool} -C {project} remove --lock {options} <{name}>",
+        .restore = "{tool} -C {project} install --no-root {options}",
+        .restores_only_absent = true,
         .add_index = "{tool} -C {project} source add --priority explicit {label} {index}",
+        .index = "--source {label}",
+        .source = "--source {name}",
+        .sections = {"", "--group {name}", "--optional {name}"},
+        .restored = {"", "--with {name}", "--extras {name}"},
     },
-    {LIKE_CONDA("micromamba", "micromamba ")},
-    {LIKE_CONDA("mamba", "mamba ")},
-    {"conda", "conda", "conda-meta", BY_PIP(""), CONDA_VERBS},
+    {
+        "poetry-elsewhere",
+        .mark_file = "pyvenv.cfg",
+        .signature = "Poetry",
+        .caveat = "Poetry's next install may undo it. For a fix that lasts, run cudatrace in the "
+                  "folder of this environment's project",
+        BY_PIP(""),
+    },
+    {LIKE_CONDA("micromamba"), .in_history = true},
+    {LIKE_CONDA("mamba"), .in_history = true},
+    {LIKE_CONDA("conda")},
     {
         "uv-project",
         "uv",
-        "pyvenv.cfg",
-        "\nuv = ",
         .lock_file = "uv.lock",
         .home = ".venv",
+        .home_variable = "UV_PROJECT_ENVIRONMENT",
         .manifests = "pyproject.toml",
         .sync = "uv run",
-        UV_UNDERNEATH,
-        .wheels.install = "{tool} add --project {project} {packages}",
-        .wheels.remove = "{tool} remove --project {project} <{name}>",
-        .wheels.reinstall =
-            "{tool} sync --project {project} --inexact <--reinstall-package {name}>",
-        .index = "--index {label}={index}",
-        .exclude =
-            {
-                {"override-dependencies = [",
-                 "sed -i '/^override-dependencies = /s/\\[/&<\"{name}; os_name == "
-                 "\\x27never\\x27\",> /' {manifest}"},
-                {"[tool.uv]", "sed -i '/^\\[tool.uv]/a override-dependencies = [<\"{name}; "
-                              "os_name == \\x27never\\x27\",>]' {manifest}"},
-                {NULL, "printf '\\n[tool.uv]\\noverride-dependencies = [<\"{name}; os_name == "
-                       "\\x27never\\x27\",>]\\n' >> {manifest}"},
-            },
+        UV_UNDERNEATH(" --project {project}"),
+        .wheels.install = "{tool} add --project {project} {options} {packages}",
+        .wheels.declare = "{tool} add --project {project} --frozen {options} {packages}",
+        .wheels.remove = "{tool} remove --project {project} --no-sync {options} <{name}>",
+        .restore = "{tool} sync --project {project} --inexact {options} "
+                   "<--reinstall-package {name}>",
+        .exclude = "{cudatrace} step uv-exclude {manifest} <{name}>",
+        .add_index = "{cudatrace} step uv-index {manifest} {index} <{name}>",
+        .settle = "{tool} lock --project {project}",
+        .hold = "--upgrade-package {name}",
+        .sections = {"", "--group {name}", "--optional {name}"},
+        .restored = {"", "--group {name}", "--extra {name}"},
     },
     {
         "uv",
         "uv",
-        "pyvenv.cfg",
-        "\nuv = ",
-        UV_UNDERNEATH,
-        .wheels.install = UV_PIP("install") " {packages}",
-        .wheels.reinstall = UV_PIP("install") " --force-reinstall --no-deps {packages}",
-        .index = "--index-url {index}",
+        UV_UNDERNEATH(""),
+        .wheels.install = UV_PIP("install") " {options} {packages}",
+        .index = UV_INDEX,
     },
     {
         "system-pip",

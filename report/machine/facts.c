@@ -22,7 +22,7 @@ static const struct schema system_schema = SCHEMA(
     FIELD(container, FIELD_FLAG), FIELD(jetson, FIELD_FLAG), FIELD(cache_folders, FIELD_TEXTS),
     FIELD(distribution, FIELD_TEXTS), FIELD(amd_device, FIELD_FLAG),
     FIELD(uvm_unloaded, FIELD_FLAG), FIELD(uvm_without_device, FIELD_FLAG),
-    FIELD(device_forbidden, FIELD_FLAG));
+    FIELD(device_forbidden, FIELD_FLAG), FIELD(no_sudo, FIELD_FLAG), FIELD(cudatrace, FIELD_TEXT));
 #undef RECORD
 
 #define RECORD struct place

@@ -37,6 +37,8 @@ struct system {
     /* With NVIDIA's module loaded: its companion nvidia_uvm is not, or has no device node. */
     bool uvm_unloaded, uvm_without_device;
     bool nouveau, wsl, container, jetson;
+    bool no_sudo;
+    const char *cudatrace;   /* this program, which some fixes call */
     text_list cache_folders; /* those that ld.so.conf names */
 };
 

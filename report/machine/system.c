@@ -8,6 +8,7 @@
 #include "report/base/path.h"
 #include "report/base/version.h"
 #include "report/knowledge/gpus.h"
+#include "report/packages/job.h"
 
 enum { DEEPEST_INCLUDE = 4 };
 
@@ -143,5 +144,8 @@ void system_survey(struct system *system, const char *root)
                         disk_has(path_join(root, "run/.containerenv")) ||
                         disk_has(path_join(root, ".singularity.d")) ||
                         disk_has(path_join(root, "run/secrets/kubernetes.io"));
+    system->no_sudo =
+        !job_find_program(&(struct job){.cwd = "/", .variables = settings_own()}, "sudo");
+    system->cudatrace = disk_real_path("/proc/self/exe");
     cache_folders_read(&system->cache_folders, root, path_join(root, "etc/ld.so.conf"), 0);
 }

@@ -85,6 +85,15 @@ static struct need need_read(const char *line)
     return need;
 }
 
+/* Any other address may hold a token, or the name of a private host. */
+static const char *public_channel(const char *address)
+{
+    const char *name = text_starts(address, "\"https://conda.anaconda.org/")
+                           ? text_between(address, ".org/", "/")
+                           : NULL;
+    return text_equal(name, "t") ? NULL : name;
+}
+
 bool conda_record_read(const char *text, struct conda_record *record)
 {
     text_list depends = {0}, files = {0};
@@ -103,6 +112,7 @@ bool conda_record_read(const char *text, struct conda_record *record)
         else if (text_ends(folder, "-info") && text_ends(path_folder(folder), "/site-packages"))
             texts_add(&record->metadata_folders, folder);
     }
+    record->channel = public_channel(member_find(text, "\"url\""));
     const char *asked = member_find(text, "\"requested_spec\"");
     record->requested = *asked == '"' && asked[1] != '"' && !text_starts(asked, "\"None\"");
     return true;

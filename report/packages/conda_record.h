@@ -8,6 +8,7 @@ struct conda_record {
     need_list needs;
     listed_file_list compiled;  /* relative to the prefix, without sizes */
     text_list metadata_folders; /* the dist-info and egg-info that it installed, likewise */
+    const char *channel;
     bool requested;
 };
 

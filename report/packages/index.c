@@ -270,8 +270,7 @@ struct installed *index_owner(struct package_index *index, const char *path)
     return owner || !real ? owner : owner_at(index, in_site ? real : path);
 }
 
-static struct installed *find_in_site(const struct package_index *index, const char *site,
-                                      const char *name)
+struct installed *index_find(const struct package_index *index, const char *site, const char *name)
 {
     const installed_list *namesakes = map_get(&index->by_name, name);
     for (size_t i = 0; namesakes && i < namesakes->count; i++)
@@ -288,10 +287,10 @@ static struct installed *find_for_site(const struct package_index *index, const 
     EACH (each, index->search_orders)
         if (!order && texts_have(each, site))
             order = each;
-    struct installed *found = order ? NULL : find_in_site(index, site, name);
+    struct installed *found = order ? NULL : index_find(index, site, name);
     order = order ? order : index->search_orders.items;
     for (size_t i = 0; order && !found && i < order->count; i++)
-        found = find_in_site(index, order->items[i], name);
+        found = index_find(index, order->items[i], name);
     return found;
 }
 

@@ -48,6 +48,9 @@ text_list index_files_for(struct package_index *index, const char *needer, const
 /* Which of the claims the file's present size bears out, or NULL if not just one. */
 const struct claim *claims_winner(const claim_list *claims);
 
+/* The package of that name in a site that has been read, or NULL. */
+struct installed *index_find(const struct package_index *index, const char *site, const char *name);
+
 /* The package that `requirer` gets when it asks for `name`, or NULL. */
 struct installed *index_resolve(const struct package_index *index, const struct installed *requirer,
                                 const char *name);

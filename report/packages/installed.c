@@ -1,7 +1,6 @@
 #include "report/packages/installed.h"
 
 #include <string.h>
-#include <sys/utsname.h>
 
 #include "report/base/disk.h"
 #include "report/base/path.h"
@@ -65,11 +64,9 @@ static void needs_read(struct installed *installed, const char *file, const text
         flaw_note(&installed->package, file, "has too many requirements, or too long a one");
         return;
     }
-    struct utsname machine;
-    uname(&machine);
     const char *python = text_between(installed->package.site, "/python3.", "/");
-    struct marker_setting setting = {.machine = machine.machine};
-    setting.python = python ? text_format("3.%d", version_part(python, 0)) : NULL;
+    struct marker_setting setting =
+        marker_setting_here(python ? text_format("3.%d", version_part(python, 0)) : NULL);
     installed->needs = manifest_needs(lines, &setting);
 }
 
@@ -246,6 +243,7 @@ struct installed *installed_read_conda(const char *prefix, const char *entry,
     memory_free(text);
 
     package.requested = record.requested;
+    package.channel = record.channel;
     EACH (file, record.compiled)
         file->path = path_join(prefix, file->path);
     EACH (folder, record.metadata_folders)

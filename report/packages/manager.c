@@ -5,113 +5,136 @@
 
 #include "report/base/disk.h"
 #include "report/base/path.h"
+#include "report/base/sha256.h"
 #include "report/base/text.h"
 #include "report/knowledge/installers.h"
-#include "report/packages/metadata.h"
+#include "report/packages/project.h"
 
-/* NULL unless the environment bears the tool's mark. */
-static const char *marked_text(const struct installer *installer, const char *prefix)
-{
-    if (!installer->mark_file)
-        return "";
-    text_list files = disk_glob(prefix, installer->mark_file);
-    if (!files.count || !installer->mark)
-        return files.count ? "" : NULL;
-    const char *text = disk_read(files.items[0]);
-    return text_has(text, installer->mark) ? text : NULL;
-}
+struct search {
+    const struct installer *installer;
+    const struct python *python;
+    const struct package_index *index;
+    const struct job *job;
+};
 
-static const char *folder_above_with(const char *folder, const char *name)
+/* The program by which conda's history says that the tool was started, or NULL. */
+static const char *noted_program(const struct installer *installer, const char *prefix)
 {
-    for (; text_starts(folder, "/") && folder[1]; folder = path_folder(folder))
-        if (disk_has(path_join(folder, name)))
-            return folder;
+    text_list lines = texts_split(disk_read(path_join(prefix, "conda-meta/history")), "\n");
+    EACH (line, lines) {
+        const char *program = text_starts(*line, "# cmd: ") ? text_between(*line, ": ", " ") : NULL;
+        if (program && text_equal(text_between(path_base(program), "", "."), installer->tool))
+            return program;
+    }
     return NULL;
 }
 
-static bool signed_packages(const struct installer *installer, const struct python *python)
+static bool bears_marks(const struct installer *installer, const struct python *python)
 {
+    text_list files = disk_glob(installer->mark_file ? python->prefix : NULL, installer->mark_file);
+    bool is_signed = !installer->signature || installer->lock_file;
     EACH (package, python->packages)
-        if (installer->signature && text_starts(package->installer, installer->signature))
+        is_signed = is_signed || text_starts(package->installer, installer->signature);
+    return is_signed && (!installer->mark_file || files.count) &&
+           (!installer->mark || text_has(disk_read(files.items[0]), installer->mark)) &&
+           (!installer->in_history || noted_program(installer, python->prefix));
+}
+
+/* The environment's folder may be a link, as to a scratch disk. */
+static bool is_at_home(const struct search *search, const char *project)
+{
+    const char *variable = search->installer->home_variable;
+    const char *chosen = variable ? settings_get(&search->job->variables, variable) : NULL;
+    text_list homes = disk_glob(project, search->installer->home);
+    if (chosen)
+        texts_add(&homes, path_join(project, chosen));
+    EACH (home, homes)
+        if (text_equal(disk_real_path(*home), search->python->prefix))
             return true;
     return false;
 }
 
-static const char *project_of(const struct installer *installer, const struct python *python,
-                              const struct job *job)
+/* Poetry calls an environment NAME-HASH-py3.11, after the hash of the project's folder. */
+static bool is_named_after(const struct python *python, const char *project)
 {
-    const char *around = folder_above_with(python->prefix, installer->lock_file);
-    if (signed_packages(installer, python))
-        return text_or(around, folder_above_with(job->cwd, installer->lock_file));
-    bool at_home = around && installer->home &&
-                   fnmatch(installer->home, path_below(python->prefix, around), FNM_PATHNAME) == 0;
-    return at_home ? around : NULL;
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    uint64_t digest = sha256_start(project);
+    char hash[9] = {0};
+    for (int i = 0; i < 8; i++)
+        hash[i] = digits[digest >> (58 - 6 * i) & 63];
+    return fnmatch(text_format("*-%s-py3.*", hash), path_base(python->prefix), 0) == 0;
 }
 
-/* What the project always needs: the texts in the list `dependencies` of [project], and the keys of
- * the tables for dependencies. Groups, extras and features are left out. */
-static text_list declared_in(const text_list *lines)
+/* Whether the tool installed some package here; with a `project`, that project's own. */
+static bool signed_package(const struct search *search, const char *project)
 {
-    static const char tables[] = "dependencies pypi-dependencies tool.poetry.dependencies "
-                                 "tool.pixi.dependencies tool.pixi.pypi-dependencies";
-    text_list names = {0};
-    const char *table = "";
-    bool in_list = false;
-    EACH (each, *lines) {
-        const char *line = text_trim(text_slice(*each, strcspn(*each, "#")));
-        if (*line == '[')
-            table = text_between(line, "[", "]");
-        else if (text_has_word(tables, table) && strchr(line, '='))
-            texts_add(&names, metadata_requirement(line + (*line == '"')).name);
-        in_list |= text_equal(table, "project") && text_starts(line, "dependencies");
-        for (const char *at = line; in_list && *at; at++) {
-            size_t length = strchr("\"'", *at) ? strcspn(at + 1, text_slice(at, 1)) : 0;
-            if (length)
-                texts_add(&names, metadata_requirement(text_slice(at + 1, length)).name);
-            in_list = *at != ']';
-            at += length ? length + !!at[length + 1] : 0;
-        }
+    EACH (each, search->index->packages) {
+        const struct package *package = &(*each)->package;
+        if (path_within(package->site, search->python->prefix) &&
+            (!project || (package->route == ROUTE_EDITABLE &&
+                          text_equal(disk_real_path(package->source), project))) &&
+            text_starts(installed_package(*each).installer, search->installer->signature))
+            return true;
     }
-    return names;
+    return false;
 }
 
-static void manifest_read(struct python *python, const struct installer *installer,
-                          const char *project)
+/* Being in a project's folder proves nothing: the environment may be another project's. */
+static bool belongs_to(const struct search *search, const char *project)
 {
-    text_list names = texts_split(installer->manifests, " ");
+    if (!search->installer->signature)
+        return is_at_home(search, project);
+    return (is_at_home(search, project) || is_named_after(search->python, project))
+               ? signed_package(search, NULL)
+               : signed_package(search, project);
+}
+
+static const char *project_of(const struct search *search)
+{
+    const struct job *job = search->job;
+    const char *starts[] = {search->python->prefix, job_find_program(job, job->argv0), job->cwd};
+    for (size_t i = 0; i < COUNT(starts); i++)
+        for (const char *folder = starts[i]; text_starts(folder, "/") && folder[1];
+             folder = path_folder(folder))
+            if (disk_has(path_join(folder, search->installer->lock_file)) &&
+                belongs_to(search, disk_real_path(folder)))
+                return disk_real_path(folder);
+    return NULL;
+}
+
+static const char *manifest_of(const struct search *search)
+{
+    const char *project = project_of(search);
+    text_list names = texts_split(project ? search->installer->manifests : NULL, " ");
     EACH (name, names)
-        if (!python->manifest && disk_has(path_join(project, *name)))
-            python->manifest = path_join(project, *name);
-    text_list lines = texts_split(python->manifest ? disk_read(python->manifest) : NULL, "\r\n");
-    python->declared = declared_in(&lines);
-    for (size_t i = 0; i < COUNT(installer->exclude); i++)
-        EACH (line, lines)
-            if (installer->exclude[i].anchor && text_starts(*line, installer->exclude[i].anchor))
-                texts_add_once(&python->anchors, installer->exclude[i].anchor);
+        if (disk_has(path_join(project, *name)))
+            return path_join(project, *name);
+    return NULL;
 }
 
 /* The path by which conda's history names the tool, if the job's PATH does not lead to it. */
-static const char *tool_off_path(const struct installer *installer, const char *history,
-                                 const struct job *job)
+static const char *tool_off_path(const struct search *search)
 {
-    const char *noted = text_between(history, "# cmd: ", " ");
-    return text_starts(noted, "/") && text_equal(path_base(noted), installer->tool) &&
-                   !job_find_program(job, installer->tool) && disk_has(noted)
+    const char *tool = search->installer->tool;
+    const char *noted = tool ? noted_program(search->installer, search->python->prefix) : NULL;
+    return text_starts(noted, "/") && text_equal(path_base(noted), tool) &&
+                   !job_find_program(search->job, tool) && disk_has(noted)
                ? noted
                : NULL;
 }
 
-void manager_find(struct python *python, const struct job *job)
+void manager_find(struct python *python, const struct package_index *index, const struct job *job)
 {
     for (const struct installer *installer = installer_at(0); !python->manager; installer++) {
-        const char *text = marked_text(installer, python->prefix);
-        const char *project =
-            text && installer->lock_file ? project_of(installer, python, job) : NULL;
-        if (project)
-            manifest_read(python, installer, project);
-        if (text && (python->manifest || !installer->lock_file)) {
+        const struct search search = {installer, python, index, job};
+        if (!bears_marks(installer, python))
+            continue;
+        python->manifest = installer->lock_file ? manifest_of(&search) : NULL;
+        if (python->manifest)
+            project_read(python, index);
+        if (python->manifest || !installer->lock_file) {
             python->manager = installer->name;
-            python->tool = tool_off_path(installer, text, job);
+            python->tool = tool_off_path(&search);
         }
     }
 }

@@ -174,3 +174,17 @@ bool manifest_direct_url(const char *text, struct package *package)
     json_decref(root);
     return sound;
 }
+
+const char *manifest_direct_address(const char *text)
+{
+    json_t *root = json_loads(text_or(text, ""), 0, NULL);
+    const json_t *repository = json_object_get(root, "vcs_info");
+    const char *address = json_text_value(json_object_get(root, "url"));
+    const char *system = json_text_value(json_object_get(repository, "vcs"));
+    const char *commit = json_text_value(json_object_get(repository, "commit_id"));
+    const char *folder = json_text_value(json_object_get(root, "subdirectory"));
+    json_decref(root);
+    if (address && system && commit)
+        address = text_format("%s+%s@%s", system, address, commit);
+    return address && folder ? text_format("%s#subdirectory=%s", address, folder) : address;
+}

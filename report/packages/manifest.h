@@ -48,4 +48,7 @@ text_list manifest_pointed_folders(const char *text);
 /* Sets `route` and `source` from a direct_url.json. False if it is malformed. */
 bool manifest_direct_url(const char *text, struct package *package);
 
+/* The whole address in such a file, as pip takes it; or NULL. It is never to be saved. */
+const char *manifest_direct_address(const char *text);
+
 #endif

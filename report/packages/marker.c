@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "report/base/text.h"
 #include "report/base/version.h"
@@ -145,6 +146,13 @@ static bool alternatives_read(struct reader *reader)
         any |= all;
     } while (!reader->malformed && take(reader, "or"));
     return any;
+}
+
+struct marker_setting marker_setting_here(const char *python)
+{
+    struct utsname machine;
+    uname(&machine);
+    return (struct marker_setting){.python = python, .machine = text_copy(machine.machine)};
 }
 
 bool marker_holds(const char *marker, const struct marker_setting *setting)

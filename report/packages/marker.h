@@ -11,6 +11,8 @@ struct marker_setting {
     const char *extra;   /* the one that is asked for, or NULL */
 };
 
+struct marker_setting marker_setting_here(const char *python);
+
 /* False too for a marker that is malformed, or that rests on what is not known. */
 bool marker_holds(const char *marker, const struct marker_setting *setting);
 

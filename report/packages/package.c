@@ -11,6 +11,8 @@ static const char *const winner_names[] = {"unknown", "this", "rival", NULL};
 static const char *const route_names[] = {"index",  "archive",  "repository",
                                           "folder", "editable", NULL};
 
+static const char *const section_names[] = {"main", "group", "extra", "platform", NULL};
+
 /* clang-format off */
 #define RECORD struct dependency
 static const struct schema dependency_schema = SCHEMA(
@@ -30,17 +32,32 @@ const struct schema package_schema = SCHEMA(
     FIELD(installer, FIELD_TEXT), FIELD(cuda, FIELD_TEXT), FIELD(cpu_only, FIELD_FLAG), FIELD(cudnn, FIELD_TEXT),
     FIELD(requirements, FIELD_TEXTS), FIELD(conda_name, FIELD_TEXT), FIELD(conda_build, FIELD_TEXT),
     FIELD(route, FIELD_WORD, route_names), FIELD_SAVED_AS("from", source, FIELD_TEXT),
+    FIELD(channel, FIELD_TEXT),
     FIELD(tag, FIELD_TEXT), FIELD(requested, FIELD_FLAG), FIELD(flaw, FIELD_TEXT),
     FIELD(requires, FIELD_LIST, &dependency_schema),
     FIELD(required_by, FIELD_LIST, &dependency_schema), FIELD(rivals, FIELD_LIST, &rival_schema),
     FIELD(files, FIELD_TEXTS), FIELD(lost_files, FIELD_TEXTS), FIELD(binaries_for, FIELD_TEXTS));
 #undef RECORD
 
+#define RECORD struct section
+static const struct schema section_schema = SCHEMA(
+    FIELD(kind, FIELD_WORD, section_names), FIELD(name, FIELD_TEXT));
+#undef RECORD
+
+#define RECORD struct declaration
+static const struct schema declaration_schema = SCHEMA(
+    FIELD(name, FIELD_NAME), FIELD(section, FIELD_RECORD, &section_schema),
+    FIELD(extras, FIELD_TEXTS), FIELD(marker, FIELD_TEXT), FIELD(source, FIELD_TEXT),
+    FIELD(pinned, FIELD_FLAG), FIELD(installed, FIELD_FLAG));
+#undef RECORD
+
 #define RECORD struct python
 const struct schema python_schema = SCHEMA(
     FIELD(prefix, FIELD_NAME), FIELD(executable, FIELD_TEXT), FIELD(manager, FIELD_NAME),
     FIELD(tool, FIELD_TEXT), FIELD(manifest, FIELD_TEXT), FIELD(declared, FIELD_TEXTS),
-    FIELD(anchors, FIELD_TEXTS), FIELD(sites, FIELD_TEXTS), FIELD(packages, FIELD_LIST, &package_schema));
+    FIELD(project, FIELD_TEXT), FIELD(flaw, FIELD_TEXT), FIELD(has_sources, FIELD_FLAG),
+    FIELD(declarations, FIELD_LIST, &declaration_schema),
+    FIELD(sites, FIELD_TEXTS), FIELD(packages, FIELD_LIST, &package_schema));
 #undef RECORD
 /* clang-format on */
 

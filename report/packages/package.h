@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "report/base/schema.h"
+#include "report/knowledge/installers.h"
 
 /* One package's requirement of another, as seen from either end. */
 struct dependency {
@@ -42,6 +43,7 @@ struct package {
     text_list requirements;   /* a framework's Requires-Dist lines that name GPU packages */
 
     const char *conda_name, *conda_build; /* if conda installed it: "pytorch", "cuda126_mkl_h1" */
+    const char *channel;                  /* conda's, if it is a public one: "pytorch" */
     enum route route;
     const char *source; /* the archive's or repository's name, or the folder; never a whole URL */
     const char *tag;    /* "cp311-cp311-linux_x86_64"; such a plain "linux" is not from PyPI */
@@ -61,6 +63,24 @@ struct package {
 };
 typedef LIST(struct package) package_list;
 
+struct section {
+    enum section_kind kind;
+    const char *name; /* of the group, the extra or the platform */
+};
+typedef LIST(struct section) section_list;
+
+/* A project's requirement of a package, in one section of its manifest. */
+struct declaration {
+    const char *name;
+    struct section section;
+    text_list extras;
+    const char *marker;
+    const char *source; /* what Poetry calls the index that it is to come from */
+    bool pinned;        /* to one release */
+    bool installed;
+};
+typedef LIST(struct declaration) declaration_list;
+
 /* A Python environment that the job used. */
 struct python {
     const char *prefix;
@@ -68,8 +88,12 @@ struct python {
     const char *manager;  /* the name of a row in knowledge/installers.c */
     const char *tool;     /* its program, if the job's PATH does not lead to that */
     const char *manifest; /* the file of the project that the environment belongs to */
-    text_list declared;   /* the packages that it names */
-    text_list anchors;    /* those of the tool's for edits that it has */
+    const char *project;  /* the name of the package that the project itself is */
+    const char *flaw;     /* why that file cannot be read */
+    declaration_list declarations;
+    text_list
+        declared;     /* all that a trace of release 0.2.0 has of those: its main section's names */
+    bool has_sources; /* the manifest says where some of its packages come from */
     text_list sites;
     package_list packages;
 };

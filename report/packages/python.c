@@ -145,15 +145,29 @@ static struct python *python_add(const struct finder *finder, const char *folder
                                            : NULL,
     };
     sites_find(finder, python, configuration);
-    manager_find(python, finder->job);
+    manager_find(python, finder->index, finder->job);
     return python;
+}
+
+/* `uv run --with` starts the job in an environment that it then deletes. On the job's PATH that
+ * is followed by one in uv's cache, which holds the added packages, and then by the project's. */
+static const char *program_of(const struct job *job)
+{
+    const char *program = job_find_program(job, job->argv0);
+    bool gone = !program && text_starts(job->argv0, "/");
+    text_list folders = texts_split(gone ? settings_get(&job->variables, "PATH") : NULL, ":");
+    EACH (folder, folders)
+        if (!program && !text_has(*folder, "/archive-v") && !text_has(*folder, "/environments-v") &&
+            text_equal(disk_real_path(path_join(*folder, path_base(job->argv0))), job->exe))
+            program = path_join(*folder, path_base(job->argv0));
+    return text_or(program, job->exe);
 }
 
 void python_survey(python_list *pythons, struct package_index *index, const struct job *job)
 {
     const struct finder finder = {pythons, index, job};
     struct python *own = NULL;
-    const char *program = text_or(job_find_program(job, job->argv0), job->exe);
+    const char *program = program_of(job);
     if (text_starts(path_base(program), "python"))
         own = python_add(&finder, path_folder(path_folder(program)));
     else if (text_starts(path_base(job->exe), "python"))

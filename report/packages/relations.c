@@ -69,12 +69,13 @@ static void dependency_add(dependency_list *list, const struct relation *relatio
     *LIST_ADD(*list) = added;
 }
 
-/* A framework or a GPU package matters even where it is absent, or is a mere list of others. */
+/* A framework or a GPU package matters even where it is a mere list of others, or only an extra
+ * asks for it. What any other absent package would hold is not known. */
 static bool is_worth_saving(const struct relation *relation)
 {
     const struct installed *required = relation->required;
     return python_package_matters(relation->need->name) ||
-           (required && (required->compiled.count || !required->listed));
+           (required ? required->compiled.count || !required->listed : relation->firm);
 }
 
 /* Those that bind it come first: a pin before a bare name, and either before an extra. */

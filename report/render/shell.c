@@ -10,9 +10,7 @@ static const char *word_of(const struct step *step, const char *word)
 {
     if (step->in_home && text_starts(word, "~/"))
         return text_format("~/%s", quote_shell(word + strlen("~/")));
-    return step->has_pattern || (step->kind == STEP_EXCLUDE && text_equal(word, ">>"))
-               ? word
-               : quote_shell(word);
+    return step->has_pattern ? word : quote_shell(word);
 }
 
 static const char *value_of(const struct step *step)

@@ -1,109 +1,77 @@
 #include "report/steps/arguments.h"
 
-#include <string.h>
-
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/knowledge/installers.h"
+#include "report/packages/metadata.h"
+#include "report/packages/project_edit.h"
 
-/* A form of knowledge/installers.c that is being filled in. */
+/* What a form of knowledge/installers.c is filled in with. */
 struct filling {
+    const struct step *step;
     setting_list fields;
-    const text_list *packages;
-    text_list words;
-    struct buffer word;
-    bool quoted;
+    text_list options;
 };
 
-/* A name may stand within a script for sed, so it keeps only what names are made of. */
-static const char *safe_name(const char *requirement)
+static const char *field_of(const struct filling *filling, const char *word, const char *name)
 {
-    return text_slice(requirement, strspn(requirement, "abcdefghijklmnopqrstuvwxyz0123456789-_."));
+    return *word == '{'
+               ? text_or(settings_get(&filling->fields, text_between(word, "{", "}")), name)
+               : word;
 }
 
-static void space_put(struct filling *filling)
+/* A field is a whole word, so that a user's text is never taken for a part of the form. */
+static void fill(text_list *words, const struct filling *filling, const char *form,
+                 const char *name)
 {
-    if (filling->quoted) {
-        buffer_add(&filling->word, " ");
-    } else if (filling->word.length) {
-        texts_add(&filling->words, filling->word.bytes);
-        filling->word = (struct buffer){0};
+    const struct step *step = filling->step;
+    const char *repeated = text_between(form, "<", ">");
+    text_list parts = texts_split(text_between(form, "", "<"), " ");
+    EACH (part, parts) {
+        if (text_equal(*part, "{options}"))
+            *words = texts_joined(*words, filling->options);
+        else if (!text_equal(*part, "{packages}"))
+            texts_add(words, field_of(filling, *part, name));
+        else if (!step->recorded_in)
+            *words = texts_joined(*words, step->packages);
     }
-}
-
-/* In one pass, so that braces in a user's text are never taken for a field. */
-static void fill(struct filling *filling, const char *form, const char *name)
-{
-    for (const char *at = form; *at; at++) {
-        const char *inner = *at == '<'   ? text_between(at, "<", ">")
-                            : *at == '{' ? text_between(at, "{", "}")
-                                         : NULL;
-        if (*at == '<') {
-            EACH (each, *filling->packages) {
-                if (each > filling->packages->items)
-                    space_put(filling);
-                fill(filling, inner, safe_name(*each));
-            }
-        } else if (text_equal(inner, "packages")) {
-            EACH (each, *filling->packages)
-                texts_add(&filling->words, *each);
-        } else if (inner) {
-            buffer_add(&filling->word, text_or(settings_get(&filling->fields, inner), name));
-        } else if (*at == ' ') {
-            space_put(filling);
-        } else if (*at == '\'') {
-            filling->quoted = !filling->quoted;
-        } else {
-            buffer_add_bytes(&filling->word, at, 1);
-        }
-        at += inner ? strlen(inner) + 1 : 0;
-    }
-}
-
-static const char *install_form(const struct step *step, const struct installer *installer)
-{
-    if (step->by_conda)
-        return installer->conda.install;
-    const char *form = installer->wheels.install;
-    return step->index ? text_format("%s %s", form, installer->index) : form;
-}
-
-static const char *exclusion_form(const struct step *step, const struct installer *installer)
-{
-    const struct manifest_edit *edit = installer->exclude;
-    while (edit->anchor && !texts_have(&step->python->anchors, edit->anchor))
-        edit++;
-    return edit->command;
+    if (!repeated)
+        return;
+    EACH (each, step->packages)
+        if (**each != '/')
+            fill(words, filling, repeated, metadata_requirement(*each).name);
+    fill(words, filling, text_between(form, ">", "\n"), name);
 }
 
 static const char *form_of(const struct step *step, const struct installer *installer)
 {
     const struct installer_verbs *verbs = step->by_conda ? &installer->conda : &installer->wheels;
     const char *forms[] = {
-        [STEP_INSTALL] = install_form(step, installer),
-        [STEP_REINSTALL] = verbs->reinstall,
-        [STEP_BUILD] = step->editable ? installer->build_here : installer->build,
+        [STEP_INSTALL] = verbs->install,
+        [STEP_REINSTALL] = text_or(step->from_lock ? installer->restore : NULL, verbs->reinstall),
+        [STEP_BUILD] = installer->build,
         [STEP_UNINSTALL] = verbs->uninstall,
+        [STEP_DECLARE] = verbs->declare,
         [STEP_REMOVE] = verbs->remove,
-        [STEP_EXCLUDE] = exclusion_form(step, installer),
+        [STEP_EXCLUDE] = installer->exclude,
         [STEP_ADD_INDEX] = installer->add_index,
+        [STEP_SETTLE] = installer->settle,
     };
     return forms[step->kind];
 }
 
-static setting_list fields_of(const struct python *python, const char *index)
+static setting_list fields_of(const struct step *step, const struct python *python)
 {
     const struct setting known[] = {
         {"tool", text_or(python->tool, installer_find(python->manager)->tool)},
+        {"cudatrace", text_or(step->cudatrace, "cudatrace")},
         {"python", text_or(python->executable, "python3")},
         {"prefix", python->prefix},
         {"environment", path_base(python->prefix)},
         {"manifest", python->manifest},
         {"project", python->manifest ? path_folder(python->manifest) : NULL},
-        {"index", index},
-        {"label", index ? text_format("%s-%s", text_between(text_between(index, ".", "/"), "", "."),
-                                      path_base(index))
-                        : NULL},
+        {"index", step->index},
+        {"label", step->index ? project_index_label(step->index) : NULL},
     };
     setting_list fields = {0};
     for (size_t i = 0; i < COUNT(known); i++)
@@ -111,10 +79,25 @@ static setting_list fields_of(const struct python *python, const char *index)
     return fields;
 }
 
-static text_list joined(text_list words, const text_list *more)
+static text_list options_of(const struct filling *filling, const struct installer *installer)
 {
-    EACH (word, *more)
-        texts_add(&words, *word);
+    const struct step *step = filling->step;
+    text_list words = {0};
+    EACH (section, step->sections)
+        fill(&words, filling,
+             (step->from_lock ? installer->restored : installer->sections)[section->kind],
+             section->name);
+    if (step->upgrade && !step->by_conda)
+        fill(&words, filling, installer->upgrade, NULL);
+    if (step->index)
+        fill(&words, filling,
+             step->kind == STEP_REINSTALL ? installer->wheel_index : installer->index, NULL);
+    else if (step->source)
+        fill(&words, filling, installer->source, step->source);
+    EACH (held, step->held)
+        fill(&words, filling, installer->hold, *held);
+    if (step->editable)
+        texts_add(&words, "-e");
     return words;
 }
 
@@ -123,16 +106,29 @@ static text_list installer_arguments(const struct step *step)
     const struct python *python = step->python ? step->python : &(const struct python){0};
     const struct installer *installer = installer_find(python->manager);
     const char *form = form_of(step, installer);
+    text_list words = {0};
     if (!form)
-        return (text_list){0};
-    struct filling filling = {fields_of(python, step->index), .packages = &step->packages};
-    fill(&filling, text_between(form, "", "{packages}"), "");
-    if (step->upgrade && !step->by_conda && installer->upgrade)
-        fill(&filling, text_format("%s ", installer->upgrade), "");
-    text_list all = joined(joined((text_list){0}, &step->packages), &step->held);
-    filling.packages = &all;
-    fill(&filling, text_format("%s ", text_or(strstr(form, "{packages}"), "")), "");
-    return filling.words;
+        return words;
+    struct filling filling = {step, fields_of(step, python), {0}};
+    filling.options = options_of(&filling, installer);
+    if (step->recorded_in) {
+        fill(&words, &filling, "{cudatrace} step origin {name}", step->recorded_in);
+        fill(&words, &filling, "<{name}>", NULL);
+    }
+    fill(&words, &filling, form, NULL);
+    return installer->hold ? words : texts_joined(words, step->held);
+}
+
+/* The kernel shows a process's own view of the files below /proc. */
+static text_list unlock_arguments(const struct step *step)
+{
+    text_list words = {0};
+    texts_add(&words, text_or(step->cudatrace, "cudatrace"));
+    words = texts_joined(words, texts_split("step unlock", " "));
+    EACH (path, step->words)
+        texts_add(&words,
+                  step->mounts_of ? text_format("/proc/%d/root%s", step->mounts_of, *path) : *path);
+    return words;
 }
 
 text_list step_arguments(const struct step *step)
@@ -142,14 +138,14 @@ text_list step_arguments(const struct step *step)
     texts_add_once(&paths, step->path);
     switch (step->kind) {
     case STEP_MAKE_FOLDER:
-        return joined(texts_split("mkdir -p", " "), &paths);
+        return texts_joined(texts_split("mkdir -p", " "), paths);
     case STEP_LINK:
-        return joined(texts_split(step->replaces ? "ln -sf" : "ln -s", " "), &paths);
-    case STEP_REMOVE_FILES:
-        return joined(texts_split("rm -f", " "), &step->words);
+        return texts_joined(texts_split(step->replaces ? "ln -sf" : "ln -s", " "), paths);
+    case STEP_UNLOCK:
+        return unlock_arguments(step);
     case STEP_RUN:
     case STEP_RUN_JOB:
-        return joined(joined((text_list){0}, &step->words), &step->job);
+        return texts_joined(step->words, step->job);
     default:
         return step_is_of_packages(step) ? installer_arguments(step) : (text_list){0};
     }

@@ -29,7 +29,18 @@ struct step step_run_as_root(const char *words)
 
 bool step_is_of_packages(const struct step *step)
 {
-    return step->kind <= STEP_ADD_INDEX;
+    return step->kind <= STEP_SETTLE;
+}
+
+bool step_is_of_manifest(const struct step *step)
+{
+    return step->kind >= STEP_DECLARE && step->kind <= STEP_SETTLE;
+}
+
+bool step_is_by_project(const struct step *step)
+{
+    return step->python && step->python->manifest &&
+           (step->kind == STEP_INSTALL || step->from_lock || step_is_of_manifest(step));
 }
 
 bool step_is_of_variable(const struct step *step)

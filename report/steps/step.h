@@ -11,9 +11,13 @@ enum step_kind {
     STEP_REINSTALL, /* puts their files back as they were */
     STEP_BUILD,     /* compiles them here, against what is installed */
     STEP_UNINSTALL,
-    STEP_REMOVE,    /* takes them out of the project's manifest */
-    STEP_EXCLUDE,   /* has the manifest do without them, though a package asks for them */
-    STEP_ADD_INDEX, /* has the manifest know `index` */
+
+    /* Likewise, but these change only a project's files. */
+    STEP_DECLARE,   /* puts them into its manifest */
+    STEP_REMOVE,    /* takes them out */
+    STEP_EXCLUDE,   /* has it do without them, though a package asks for them */
+    STEP_ADD_INDEX, /* has it take them from `index` */
+    STEP_SETTLE,    /* brings the lock file in line with the manifest; it has no `packages` */
 
     /* Of the variable `name`. */
     STEP_SET,
@@ -22,7 +26,7 @@ enum step_kind {
 
     STEP_MAKE_FOLDER, /* `path` */
     STEP_LINK,        /* `path`, to `target` */
-    STEP_REMOVE_FILES,
+    STEP_UNLOCK,      /* removes those of the lock files in `words` that nobody holds by then */
     STEP_RUN,
     STEP_RUN_JOB, /* `job` again, behind `words` if there are any */
 };
@@ -35,8 +39,14 @@ struct step {
     text_list held;    /* requirements that keep other packages as they are */
     const char *index; /* the address that has them, if the tool's usual one does not */
     bool by_conda;
-    bool upgrade;  /* take the newest that is allowed, though one is installed */
-    bool editable; /* what is built is a source tree that stays in use */
+    bool upgrade;            /* take the newest that is allowed, though one is installed */
+    bool editable;           /* the one package is a source tree that stays in use */
+    const char *recorded_in; /* the site whose record of the one package has its address */
+
+    /* A tool that has no projects ignores these. */
+    section_list sections; /* of the manifest, in which they stand */
+    const char *source;    /* what the manifest calls the index that has them */
+    bool from_lock;        /* only the lock file knows where they came from */
 
     const char *name;
     text_list values; /* one, or the folders that go in front */
@@ -49,8 +59,11 @@ struct step {
     setting_list variables; /* for this step alone */
     setting_list same_as;   /* the variables that do for `job` what `words` do */
 
+    int mounts_of;         /* the process in whose container its paths are, or 0 */
+    const char *cudatrace; /* where this program is, if that is known */
+
     bool needs_root;
-    bool by_root;     /* the user is root already */
+    bool by_root;     /* whoever pastes it is root already */
     bool in_home;     /* a word that starts with ~/ is a path below the user's home */
     bool has_pattern; /* its words are cudatrace's own, and the shell is to expand them */
 };
@@ -64,6 +77,8 @@ struct step step_run(const char *words);
 struct step step_run_as_root(const char *words);
 
 bool step_is_of_packages(const struct step *step);
+bool step_is_of_manifest(const struct step *step);
+bool step_is_by_project(const struct step *step); /* the project's tool takes it, and not pip */
 bool step_is_of_variable(const struct step *step);
 
 #endif

@@ -30,7 +30,10 @@ static bool move_step(struct paste *paste, const struct cache_verdict *verdict)
                                     : use->refusal
                                         ? "move the cache to a folder that can be written"
                                         : "move the cache to a folder that lasts");
-    paste_set(paste, compiler_cache_variable(mover), path_join(spare, mover->name));
+    const char *folder = path_join(spare, mover->name);
+    if (mover->cache.makes_no_folder)
+        paste_run(paste, (struct step){STEP_MAKE_FOLDER, .path = folder});
+    paste_set(paste, compiler_cache_variable(mover), folder);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "report/diagnose/fixes/fixes.h"
 
+#include <string.h>
+
 #include "report/diagnose/fixes/builds.h"
 #include "report/diagnose/fixes/caches.h"
 #include "report/diagnose/fixes/compilers.h"
@@ -95,10 +97,10 @@ static void remedy_work_out(struct finding *finding, const struct remedy *remedy
         compilers_advise(finding, exam, &remedy->names);
         break;
     case REMEDY_FREE_LOCK:
-        fix_add(finding, remedy->lock->holder == HOLDER_NOBODY
-                             ? "Remove it, and start the job again:"
+        fix_add(finding, remedy->wait->lock->holder == HOLDER_NOBODY
+                             ? "Remove it, if nobody holds it by then, and start the job again:"
                              : "Let that process go on:")
-            ->steps = lock_steps(remedy->lock);
+            ->steps = lock_steps(remedy->wait);
         break;
     case REMEDY_TRIAL:
         fix_add_step(finding, remedy->summary, exam_step_run_job(exam, "cudatrace fix --apply --"));
@@ -107,6 +109,22 @@ static void remedy_work_out(struct finding *finding, const struct remedy *remedy
         fix_add_step(finding, remedy->summary, exam_step_run_job(exam, "cudatrace run --"));
         break;
     }
+}
+
+/* Without sudo, a user who is not root has to find one who is. */
+static void fix_fit(struct fix *fix, const struct examination *exam)
+{
+    const struct system *system = exam->facts ? &exam->facts->system : &(const struct system){0};
+    bool stranded = false;
+    EACH (step, fix->steps) {
+        step->cudatrace = system->cudatrace;
+        step->by_root = exam->process->uid == 0 || system->no_sudo;
+        stranded |= step->needs_root && exam->process->uid != 0 && system->no_sudo;
+    }
+    if (stranded)
+        fix->summary = text_format("%.*s. That takes root, and there is no sudo here, so ask "
+                                   "whoever runs the machine or builds its image:",
+                                   (int)strlen(fix->summary) - 1, fix->summary);
 }
 
 void fixes_make(struct finding *finding)
@@ -120,6 +138,6 @@ void fixes_make(struct finding *finding)
         served = finding->fixes.count > before;
     }
     EACH (fix, finding->fixes)
-        EACH (step, fix->steps)
-            step->by_root = finding->exam && finding->exam->process->uid == 0;
+        if (finding->exam)
+            fix_fit(fix, finding->exam);
 }

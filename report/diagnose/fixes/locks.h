@@ -2,10 +2,10 @@
 #ifndef REPORT_DIAGNOSE_FIXES_LOCKS_H
 #define REPORT_DIAGNOSE_FIXES_LOCKS_H
 
+#include "report/diagnose/symptoms/waits.h"
 #include "report/steps/step.h"
-#include "report/trace/watch.h"
 
 /* None where that is not safe. */
-step_list lock_steps(const struct watched_lock *lock);
+step_list lock_steps(const struct lock_wait *wait);
 
 #endif

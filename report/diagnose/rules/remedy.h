@@ -36,7 +36,7 @@ enum remedy_kind {
     REMEDY_XLA_TOOLS, /* ptxas, of `release` or newer, and libdevice */
     REMEDY_CACHES,    /* the faulty `caches` */
     REMEDY_COMPILERS, /* the work of those in `names` is paid for only once */
-    REMEDY_FREE_LOCK, /* `lock` */
+    REMEDY_FREE_LOCK, /* the one of that `wait` */
     REMEDY_TRIAL,     /* `cudatrace fix` finds the release by trying; with a `summary` */
     REMEDY_RUN_AGAIN, /* under `cudatrace run`; with a `summary` */
 };
@@ -56,7 +56,7 @@ struct remedy {
     struct change change;
     struct build build;
     verdict_selection caches;
-    const struct watched_lock *lock;
+    const struct lock_wait *wait;
 };
 
 void finding_wants(struct finding *finding, struct remedy remedy);

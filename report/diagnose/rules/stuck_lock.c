@@ -63,7 +63,7 @@ static void wait_advise(struct finding *finding, const struct examination *exam,
     const struct watched_lock *lock = wait->lock;
     if (wait->unmet &&
         (lock->work == WORK_STOPPED || (lock->holder == HOLDER_NOBODY && lock->path))) {
-        finding_wants(finding, (struct remedy){REMEDY_FREE_LOCK, .lock = lock});
+        finding_wants(finding, (struct remedy){REMEDY_FREE_LOCK, .wait = wait});
         return;
     }
     if (lock->work == WORK_BUSY)

@@ -171,6 +171,9 @@ static void place_survey(struct cache_use *use, const struct compiler *compiler,
     struct folder_state state = folder_look(&user->view, use->path);
     use->exists = state.exists;
     use->refusal = state.refusal;
+    if (!state.refusal && !state.exists && chosen && rules->makes_no_folder)
+        use->refusal = text_format("the folder does not exist, and %s does not make it",
+                                   compiler_title(compiler->name));
     use->storage = storage_of(&state, text_equal(location.base, "TMPDIR"));
     use->own_mounts = user->view.root != NULL;
 }

@@ -106,7 +106,7 @@ def test_gpu_code_is_judged_for_the_package_as_a_whole(lab):
     found, states = checked(lab, stack, "--gpu", "sm_120", "--driver", "580")
     assert found["no-kernel-image"]["headline"].startswith("server 1.0 has no code for sm_120")
     assert states["server"] == "doubtful"
-    assert "--upgrade server" in commands(found["no-kernel-image"])[0]
+    assert "--upgrade 'server>1.0'" in commands(found["no-kernel-image"])[0]
 
 
 @pytest.mark.parametrize("sms", ["80,120", "120,80"])

@@ -8,7 +8,13 @@ from harness.paths import CACHE, STACKS
 
 
 @pytest.mark.parametrize(
-    ("header", "name"), [("gelf.h", "libelf"), ("jansson.h", "Jansson"), ("zlib.h", "zlib")]
+    ("header", "name"),
+    [
+        ("gelf.h", "libelf"),
+        ("jansson.h", "Jansson"),
+        ("zlib.h", "zlib"),
+        ("toml++/toml.h", "toml++"),
+    ],
 )
 def test_a_missing_dependency_is_named_with_its_cure(lab, header, name):
     lab.write(f"include/{header}", "#error not installed")

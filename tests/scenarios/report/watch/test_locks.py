@@ -1,13 +1,14 @@
 """Waits for locks. Each job waits until `run` has said so, and is then ended."""
 
 import fcntl
+import json
 import os
 import signal
 import subprocess
 
 import pytest
 
-from harness.findings import commands, words
+from harness.findings import commands, mounted, words
 from harness.paths import COMMAND
 from harness.watched import SITE, profile_rows, python_job
 
@@ -64,10 +65,43 @@ def lock(lab):
 def test_a_lock_file_that_nobody_holds(lab, lock):
     hang = Hang(lab, BATON, "stuck-lock")
     assert str(lock) in hang.notice and "held by nobody" in hang.notice
-    assert (hang.finding["severity"], commands(hang.finding)) == ("error", [f"rm -f {lock}"])
+    removal = f"{COMMAND} step unlock {lock}"
+    assert (hang.finding["severity"], commands(hang.finding)) == ("error", [removal])
+    assert hang.notice.endswith(f"{removal}\n")
     assert ("wait", str(lock)) in profile_rows(hang.report)
     assert hang.report["jit"]["seconds"] < profile_rows(hang.report)["wait", str(lock)]
     hang.assert_cured()
+
+
+def test_the_removal_spares_a_lock_that_a_build_has_taken_since(lab, lock):
+    [removal] = commands(Hang(lab, BATON, "stuck-lock").finding)
+    with lock.open():
+        pasted = lab.run(["bash", "-c", removal])
+    assert pasted.returncode == 2 and f"process {os.getpid()} " in pasted.stderr
+    assert lock.exists()
+    lock.unlink()
+    assert lab.run(["bash", "-c", removal]).returncode == 0
+
+
+def test_the_removal_acts_in_the_jobs_own_container(lab, lock):
+    stale = lab.write("inside/op/lock", "")
+    command = [
+        *mounted((lab / "inside", lab / "builds")),
+        *python_job(lab, f"print(flush=True){BATON}"),
+    ]
+    env = lab.environment({"TORCH_EXTENSIONS_DIR": lab / "builds"})
+    with lock.open(), subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as job:
+        try:
+            job.stdout.readline()
+            seen = lab.cudatrace("attach", job.pid, "--seconds", "1.5", "--format", "json")
+            [removal] = commands(json.loads(seen.stdout)["findings"][0])
+            assert lab.run(["bash", "-c", removal]).returncode == 0
+            assert job.wait(timeout=60) == 0
+        finally:
+            job.kill()
+    assert lock.exists() and not stale.exists()
+    late = lab.run(["bash", "-c", removal])
+    assert late.returncode == 2 and "container" in late.stderr and lock.exists()
 
 
 @pytest.mark.parametrize("script", [BATON, FLOCK], ids=["lock file", "flock"])

@@ -1,0 +1,10 @@
+import pytest
+
+from harness.projects import Indexes
+
+
+@pytest.fixture
+def indexes(lab):
+    served = Indexes(lab)
+    yield served
+    served.close()
