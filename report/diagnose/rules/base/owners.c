@@ -4,6 +4,33 @@
 #include "report/diagnose/rules/base/rule.h"
 #include "tracer/gpu/catalog.h"
 
+/* A compiled module names its source by a path below its site. */
+static const struct package *owner_of_frame(const struct facts *facts,
+                                            const struct code_frame *frame)
+{
+    if (text_starts(frame->file, "/"))
+        return facts_owner(facts, frame->file);
+    EACH (python, facts->pythons)
+        EACH (site, python->sites)
+            if (framework_of_file(facts, path_join(*site, frame->file)))
+                return framework_of_file(facts, path_join(*site, frame->file));
+    return NULL;
+}
+
+/* The loader sees only ctypes. The traceback that quotes its error shows who called that. */
+static const struct package *caller_in_traceback(const struct examination *exam, const char *error)
+{
+    EACH (each, exam->process->statements) {
+        const struct statement *first = NULL;
+        for (const struct statement *link = *each; link; link = link->inner)
+            first = text_has(link->message, error) ? link : first;
+        for (size_t i = first ? first->frames.count : 0; i--;)
+            if (!frame_is_pythons(&first->frames.items[i]))
+                return owner_of_frame(exam->facts, &first->frames.items[i]);
+    }
+    return NULL;
+}
+
 const struct package *exam_asker(const struct examination *exam, const struct problem *problem)
 {
     const struct package *asker = exam_framework(exam, problem);
@@ -13,6 +40,8 @@ const struct package *exam_asker(const struct examination *exam, const struct pr
         if (!file_is_go_between(files[i]) &&
             (!catalog_find(files[i]) || text_has(files[i], ".libs/")))
             asker = facts_owner(exam->facts, files[i]);
+    if (!asker && file_is_go_between(problem->requester) && problem->load->error)
+        asker = caller_in_traceback(exam, problem->load->error);
     return asker;
 }
 

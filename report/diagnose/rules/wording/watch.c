@@ -9,6 +9,9 @@
 
 const char *wording_profile_subject(const struct profile_row *row)
 {
+    /* No module's code was running, so Python was searching for one or reading it. */
+    if (row->activity == ACTIVITY_IMPORT && !row->what)
+        return "(finding modules)";
     if (row->activity != ACTIVITY_COMPILE)
         return text_or(row->what, row->activity == ACTIVITY_OTHER ? "" : "unknown");
     return text_equal(row->what, "driver") ? "the driver" : compiler_title(row->what);

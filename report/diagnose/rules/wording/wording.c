@@ -164,6 +164,16 @@ void finding_say_tries(struct finding *finding, const struct problem *problem)
         finding_say(finding, "tried", "also %s, which came no closer", texts_join_prose(&names));
 }
 
+static const char *requester_describe(const struct examination *exam, const struct problem *problem)
+{
+    const char *name = path_base(problem->requester);
+    const char *bridge = text_starts(name, "_ctypes")         ? "ctypes"
+                         : text_starts(name, "_cffi_backend") ? "cffi"
+                                                              : NULL;
+    return bridge ? text_format("%s, through %s", wording_asker(exam, problem), bridge)
+                  : text_or(name, "an unknown caller");
+}
+
 void finding_say_wanted(struct finding *finding, const struct examination *exam,
                         const struct problem *problem)
 {
@@ -171,7 +181,7 @@ void finding_say_wanted(struct finding *finding, const struct examination *exam,
     bool indirect = !problem->load->needed && !text_equal(asked, problem->name) &&
                     !text_equal(path_base(asked), path_base(problem->requester));
     finding_say(finding, "wanted", "%s, by %s%s", wording_path(exam->process, problem->name),
-                text_or(path_base(problem->requester), "an unknown caller"),
+                requester_describe(exam, problem),
                 indirect ? text_format(" (for %s)", path_base(asked)) : "");
     finding_say_tries(finding, problem);
     if (problem->need_guessed && problem->cost.fatal)
