@@ -2,6 +2,7 @@
 
 #include "report/base/path.h"
 #include "report/diagnose/rules/base/owners.h"
+#include "report/diagnose/rules/causes/failure.h"
 #include "report/diagnose/rules/table.h"
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/system_libraries.h"
@@ -142,6 +143,30 @@ void precedence_apply_rules(struct examination *exam)
     severities_settle(exam);
 }
 
+static void answers_accept(struct examination *exam, finding_list *known)
+{
+    topic_answer_list answers = topics_answer(exam, known);
+    EACH (answer, answers) {
+        EACH (symptom, answer->symptoms)
+            finding_explains_symptom(answer->finding, *symptom);
+        if (answer->is_new) {
+            finding_accept(exam, rule_find(answer->topic->finding), 0, answer->finding);
+            *LIST_ADD(*known) = answer->finding;
+        }
+    }
+}
+
+/* A finding of any cohort may explain what another's process said, as for a compiler. */
+static void topics_apply(const examination_list *exams)
+{
+    finding_list known = {0};
+    EACH (exam, *exams)
+        EACH (finding, exam->findings)
+            *LIST_ADD(known) = *finding;
+    EACH (exam, *exams)
+        answers_accept(exam, &known);
+}
+
 /* The want of a GPU gives way to any other cause of the process's failure. */
 static bool ended_program(const struct finding *finding)
 {
@@ -180,6 +205,7 @@ static void rank_findings_add(finding_list *all, const struct rank_summary *rank
 finding_list precedence_merge(const examination_list *exams, const struct rank_summary *ranks)
 {
     finding_list all = {0}, merged = {0};
+    topics_apply(exams);
     EACH (exam, *exams)
         EACH (finding, exam->findings)
             *LIST_ADD(all) = *finding;

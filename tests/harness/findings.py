@@ -96,3 +96,10 @@ def mounted(*mounts):
     unshare = unshared("--map-root-user", "--mount")
     script = "".join(f"mount --bind '{source}' '{target}' && " for source, target in mounts)
     return [*unshare, "sh", "-c", script + 'exec "$@"', "sh"]
+
+
+def on_tmpfs(folder, options, then=""):
+    """A command prefix that mounts a tmpfs in a private mount namespace. `then` is shell code that
+    ends with a semicolon, or with variables for the command."""
+    script = f"mount -t tmpfs -o {options} none '{folder}' || exit; {then} exec \"$@\""
+    return [*unshared("--map-root-user", "--mount"), "sh", "-c", script, "sh"]

@@ -15,6 +15,7 @@
     ROW(illegal_instruction) \
     ROW(static_tls) \
     ROW(exec_stack) \
+    ROW(folder_unusable) \
     /* A file was found and would not do. A damaged or overwritten file also lacks symbols, and \
      * another copy that has the symbol is a cheaper cure than a new release. */ \
     ROW(wheel_clash) \
@@ -50,6 +51,19 @@
     ROW(stuck_lock) \
     ROW(jit_stall) \
     ROW(jit_cache) \
+    /* A crash that nothing above accounts for. */ \
+    ROW(native_crash) \
+    /* These come from what the job said and from the calls that failed, once all rules have had \
+     * their turn: see causes/failure.h. */ \
+    ROW(gpu_unavailable) \
+    ROW(gpu_memory) \
+    ROW(gpu_call_failed) \
+    ROW(host_memory) \
+    ROW(system_limit) \
+    ROW(rank_setup) \
+    ROW(model_files) \
+    ROW(model_unsupported) \
+    ROW(build_failed) \
     /* These explain nothing that another rule could. */ \
     ROW(not_traced) \
     ROW(odd_rank)

@@ -5,6 +5,7 @@
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/builders.h"
+#include "report/knowledge/failures/topics.h"
 #include "tracer/gpu/catalog.h"
 #include "tracer/toolchain/build_tools.h"
 
@@ -210,8 +211,18 @@ static void foreseen_check(const struct examination *exam, finding_list *finding
                                     : "The job failed; it may have had another reason.");
 }
 
+/* What a build lacks is worked out from its arguments. The compiler's own reason goes before that. */
+static bool message_says_otherwise(const struct symptom *root)
+{
+    const struct topic *topic = root && root->known ? topic_find(root->known->topic) : NULL;
+    return topic && text_equal(topic->finding, "build-failed") &&
+           !topic_is_explained_by(topic, "toolchain-missing");
+}
+
 void check_failed_builds(const struct examination *exam, finding_list *findings)
 {
+    if (message_says_otherwise(exam->outcome->root))
+        return;
     observed_check(exam, findings);
     if (!findings->count)
         foreseen_check(exam, findings);

@@ -3,6 +3,8 @@
 #ifndef REPORT_KNOWLEDGE_FAILURES_CAUSES_H
 #define REPORT_KNOWLEDGE_FAILURES_CAUSES_H
 
+#include <stdbool.h>
+
 enum cause_id {
     CAUSE_NONE,
 #define CAUSE(id, ...) CAUSE_##id,
@@ -26,6 +28,7 @@ struct cause {
     const char *command;   /* words joined by spaces, which are the same on every machine */
     const char *settings;  /* NAME=VALUE or NAME, to unset it, joined by spaces */
     unsigned asks;
+    bool blameless; /* it is no fault of the job or its machine, and so gets only a note */
 };
 
 const struct cause *cause_at(enum cause_id id);

@@ -49,11 +49,12 @@ struct place_state place_survey(const char *path)
 }
 
 /* Making ~/.cupy/kernel_cache fails at ~/.cupy, so a folder above the cache stands for it too. */
-static bool lies_in(const char *path, const char *cache, const char *home)
+static bool lies_in(const char *path, const char *cache, const struct cache_user *user)
 {
-    return cache &&
-           (path_within(path, cache) || (path_within(cache, path) && !text_equal(path, home) &&
-                                         !text_ends(path, "/.cache") && !text_equal(path, "/tmp")));
+    bool is_shared = text_equal(path, settings_get(&user->variables, "HOME")) ||
+                     text_ends(path, "/.cache") || text_equal(path, "/tmp");
+    return cache && !text_equal(cache, user->cwd) &&
+           (path_within(path, cache) || (path_within(cache, path) && !is_shared));
 }
 
 static bool cache_find(struct place_state *place, const struct cache_user *user, const char **name)
@@ -61,7 +62,7 @@ static bool cache_find(struct place_state *place, const struct cache_user *user,
     const char *home = settings_get(&user->variables, "HOME");
     for (size_t i = compiler_count; i-- > 0;)
         if (compiler_has_cache(&compilers[i]) &&
-            lies_in(place->path, cache_locate(&compilers[i], user), home)) {
+            lies_in(place->path, cache_locate(&compilers[i], user), user)) {
             place->variable = compiler_cache_variable(&compilers[i]);
             *name = compilers[i].name;
             return place->variable;

@@ -21,11 +21,12 @@ typedef LIST(struct evidence) evidence_list;
 struct problem;
 struct held;
 typedef LIST(const struct problem *) problem_selection;
+typedef LIST(const struct symptom *) symptom_selection;
 
 /* What a finding accounts for, so that no later rule reports it again. */
 struct explained {
     problem_selection problems;
-    LIST(const struct symptom *) symptoms;
+    symptom_selection symptoms;
     LIST(const struct held *) libraries;
     bool gpu; /* why the GPU cannot be used at all */
 };

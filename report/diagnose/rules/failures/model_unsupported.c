@@ -1,0 +1,10 @@
+#include "report/diagnose/rules/base/rule.h"
+
+/* Its findings come from the topics of knowledge/failures/, by way of causes/. */
+const struct rule rule_model_unsupported = {
+    .id = "model-unsupported",
+    .layer = LAYER_CODE,
+    .with_or_without_gpu = true,
+    .summary = "The model does not go with this package, these options or this GPU",
+    .explanation = "The package is older than the model's architecture, an option does not fit the model's shape, or the GPU is older than a number format or a kernel needs. The program's own message has the details.",
+};

@@ -1,0 +1,36 @@
+"""One line of a failed job, with no facts about its machine, and the finding that it gives."""
+
+from pathlib import Path
+
+import pytest
+
+from harness.findings import words
+from harness.written_trace import Process, write
+
+LINES = Path(__file__).with_name("messages.txt").read_text().splitlines()
+ROWS = [[part.strip() for part in row.split("|", 2)] for row in LINES if row and row[0] != "#"]
+
+
+def findings_of(lab, line, status=1):
+    job = Process(heard=True).add(1, ev="said", fd=2, text=f"{line}\n").exit(status, at=1)
+    return lab.report(write(lab, job))["findings"]
+
+
+@pytest.mark.parametrize(("expected", "phrase", "line"), ROWS, ids=[row[2][:60] for row in ROWS])
+def test_a_line_gives_its_finding(lab, expected, phrase, line):
+    findings = findings_of(lab, line)
+    assert [finding["id"] for finding in findings] == [expected] * (expected != "-")
+    for finding in findings:
+        assert finding["severity"] == "error" and finding["fixes"]
+        assert phrase in words(finding)
+        assert sum(line.startswith("maybe") for line in finding["evidence"]) <= 3
+
+
+def test_candidates_come_with_the_command_that_decides(lab):
+    [finding] = findings_of(lab, "RuntimeError: CUDA error: out of memory")
+    assert (finding["basis"], finding["fixes"][0]["command"]) == ("inferred", "nvidia-smi")
+    assert [fix["summary"][:6] for fix in finding["fixes"][1:]] == ["For 1:", "For 2:"]
+
+
+def test_a_job_that_got_past_its_error_is_not_blamed(lab):
+    assert findings_of(lab, "RuntimeError: CUDA error: out of memory", status=0) == []
