@@ -26,6 +26,8 @@
      * download should supply. A symbol is a package's own only if it is like no other package's. */ \
     ROW(package_mismatch) \
     ROW(broken_build) \
+    ROW(module_shadowed) \
+    ROW(module_missing) \
     /* Nothing was found, but the right file is on the machine. Each of these is also off the \
      * path, so that rule takes what is left. */ \
     ROW(stale_ld_cache) \
