@@ -37,7 +37,7 @@ static void watched_add(struct sampled *sampled, const struct watched *watched)
 
 struct sampled sampled_index(const struct trace *trace)
 {
-    struct sampled sampled = {0};
+    struct sampled sampled = {.job_failed = ending_failed(trace_ending(trace))};
     EACH (watch, trace->watches)
         EACH (watched, (*watch)->processes)
             watched_add(&sampled, *watched);
@@ -57,7 +57,7 @@ static bool shows_new_work(const struct compiler *compiler)
 bool sampled_is_warm(const struct sampled *sampled, const char *compiler)
 {
     const struct totals *totals = map_get(&sampled->by_compiler, compiler);
-    return totals && shows_new_work(compiler_find(compiler)) &&
+    return totals && !sampled->job_failed && shows_new_work(compiler_find(compiler)) &&
            totals->anew_seconds < totals->seconds * least_anew_share &&
            totals->anew_seconds < least_anew_seconds;
 }

@@ -8,6 +8,7 @@
 struct sampled {
     LIST(const struct watched *) compiling; /* the processes with a span of compiling */
     struct map by_pid, by_compiler, by_owner;
+    bool job_failed; /* a compile may then have stopped before it came to any new work */
 };
 
 struct sampled sampled_index(const struct trace *trace);

@@ -45,12 +45,12 @@ static bool names_plain_value(const char *message)
 
 static bool tells_of_machine(const struct traceback *traceback)
 {
-    static const char *const signs[] = {"CUDA", "cuda",   "GPU",    "river",
-                                        ".so",  "nviron", "memory", "evice"};
+    static const char *const signs[] = {"CUDA",   "cuda",   "GPU",  "river",
+                                        "nviron", "memory", "evice"};
     for (size_t i = 0; i < COUNT(signs); i++)
         if (text_has(traceback->statement->message, signs[i]))
             return true;
-    return traceback->statement->known ||
+    return traceback->statement->known || statement_is_of_load(traceback->statement) ||
            text_has(frame_statement(traceback, traceback_last(traceback)), "environ");
 }
 
@@ -172,8 +172,9 @@ struct conflict conflict_of_crossing(const struct traceback *traceback)
     if (!crossing.raiser || crossing.raiser->party.kind != PARTY_PACKAGE ||
         tells_of_machine(traceback))
         return (struct conflict){0};
-    bool of_raisers_type =
-        text_starts(traceback->statement->type, text_format("%s.", crossing.raiser->party.name));
+    const char *type = text_or(traceback->statement->type, "");
+    bool of_raisers_type = text_has(type, ".") && text_has(crossing.raiser->frame->file,
+                                                           text_format("/%s/", module_top(type)));
     if (!traceback_is_of_type(traceback, surprises) &&
         !traceback_is_of_type(traceback, rejections) && !of_raisers_type)
         return (struct conflict){0};

@@ -107,6 +107,12 @@ static struct conflict own_conflict(const struct traceback *traceback)
                : (struct conflict){0};
 }
 
+static bool says_little(const struct conflict *conflict)
+{
+    return !conflict->kind || conflict_is_vague(conflict) ||
+           (conflict->kind == CONFLICT_ABSENT && !conflict->requirements.count);
+}
+
 /* An exception that was raised on purpose while another was handled only rewords that one. A failed
  * import there is the second choice, so the first counts only if the second shows nothing. */
 static struct conflict chain_search(const struct inquiry *inquiry,
@@ -116,16 +122,20 @@ static struct conflict chain_search(const struct inquiry *inquiry,
     struct traceback traceback;
     if (length == LONGEST_CHAIN || !traceback_read(&traceback, inquiry, statement, outer))
         return (struct conflict){0};
-    bool rewords = statement->raised_from ||
-                   text_starts(frame_statement(&traceback, traceback_last(&traceback)), "raise");
+    bool rewords =
+        statement->raised_from ||
+        source_find_name(frame_statement(&traceback, traceback_last(&traceback)), "raise");
     struct conflict inner = {0};
     if (statement->inner &&
         (rewords || traceback_is_of_type(&traceback, "ImportError ModuleNotFoundError")))
         inner = chain_search(inquiry, statement->inner, &traceback, length + 1);
-    if (rewords && inner.kind && !conflict_is_vague(&inner))
+    bool reworded = rewords && statement->inner;
+    if (reworded && !inner.kind && statement_is_of_load(statement->inner))
         return inner;
     struct conflict own = own_conflict(&traceback);
-    return own.kind && !(inner.kind && conflict_is_vague(&own)) ? own : inner;
+    if (conflict_is_vague(&own) && (reworded || inner.kind))
+        return inner;
+    return own.kind && (!reworded || says_little(&inner)) ? own : inner;
 }
 
 static void age_read(struct party *party)

@@ -107,13 +107,17 @@ struct conflict conflict_of_module(const struct traceback *traceback)
     return conflict.kind ? conflict : absence_find(traceback, module);
 }
 
+static bool tells_of_removal(const char *message)
+{
+    return text_has(message, "moved") || text_has(message, "deprecated");
+}
+
 /* A module's __getattr__ may explain in words of its own that it has dropped a name. */
 static struct conflict removal_find(const struct traceback *traceback)
 {
     const struct owned_frame *asker = traceback_asker(traceback), *last = traceback_last(traceback);
     const char *message = traceback->statement->message;
-    if (asker == last || !traceback_is_of_type(traceback, "AttributeError") ||
-        !(text_has(message, "removed") || text_has(message, "deprecated")))
+    if (asker == last || !tells_of_removal(message))
         return (struct conflict){0};
     text_list words = texts_split(message, " `'\"\n");
     const char *name = words.count ? words.items[0] : "", *dot = strrchr(name, '.');
@@ -147,7 +151,6 @@ struct conflict conflict_of_name(const struct traceback *traceback)
         return absence_find(
             traceback, python_module_is_namespace(complaint->subject) ? name : complaint->subject);
     conflict = conflict_at(CONFLICT_NAME, asker, provider, name);
-    conflict.removed = text_has(traceback->statement->message, "removed") ||
-                       text_has(traceback->statement->message, "deprecated");
+    conflict.removed = tells_of_removal(traceback->statement->message);
     return conflict;
 }

@@ -70,6 +70,24 @@ static struct conflict demand_find(const struct traceback *traceback,
     return mention;
 }
 
+/* What the package's own source tells the user to install is no guess. A name that it filled in is.
+ */
+static struct conflict advice_find(const struct traceback *traceback,
+                                   const struct owned_frame *raiser, const char *message)
+{
+    const char *rest = text_or(text_between(message, "pip install ", "\n"), "");
+    const char *name = text_slice(rest, strspn(rest, name_letters));
+    if (!isalpha((unsigned char)*name) ||
+        inquiry_package(traceback->inquiry, metadata_normal_name(name)) ||
+        !source_find_name(frame_file_text(traceback, raiser),
+                          text_format("pip install %s", name)) ||
+        text_starts(rest + strlen(name), "+") || text_has(rest, " -"))
+        return (struct conflict){0};
+    struct conflict conflict = conflict_at(CONFLICT_ABSENT, raiser, (struct party){0}, name);
+    texts_add(&conflict.requirements, name);
+    return conflict;
+}
+
 static struct conflict absence_find(const struct traceback *traceback,
                                     const struct owned_frame *raiser, const char *message)
 {
@@ -83,7 +101,7 @@ static struct conflict absence_find(const struct traceback *traceback,
                 suppliers_find_declared(traceback->inquiry, &conflict, true))
                 return conflict;
     }
-    return (struct conflict){0};
+    return advice_find(traceback, raiser, message);
 }
 
 struct conflict conflict_of_refusal(const struct traceback *traceback)
@@ -93,9 +111,8 @@ struct conflict conflict_of_refusal(const struct traceback *traceback)
     char *message = text_slice(whole, strnlen(whole, LONGEST_MESSAGE));
     for (char *at = message; *at; at++)
         *at = (char)tolower((unsigned char)*at);
-    /* The loader's messages speak of versions too, and their paths hold packages' names. */
-    if (!raiser || raiser->party.kind != PARTY_PACKAGE || text_has(message, ".so:") ||
-        text_has(message, ".so."))
+    if (!raiser || raiser->party.kind != PARTY_PACKAGE ||
+        statement_is_of_load(traceback->statement))
         return (struct conflict){0};
     struct conflict conflict = {0};
     if (has_any(message, "requir,version,compatible,upgrade,needs"))

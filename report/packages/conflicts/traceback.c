@@ -48,6 +48,11 @@ bool traceback_is_of_type(const struct traceback *traceback, const char *types)
     return text_has_word(types, traceback->statement->type);
 }
 
+bool statement_is_of_load(const struct statement *statement)
+{
+    return text_has(statement->message, ".so:") || text_has(statement->message, ".so.");
+}
+
 const struct owned_frame *traceback_last(const struct traceback *traceback)
 {
     return &traceback->frames.items[traceback->frames.count - 1];

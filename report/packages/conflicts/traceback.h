@@ -26,6 +26,9 @@ bool traceback_read(struct traceback *traceback, const struct inquiry *inquiry,
 
 bool traceback_is_of_type(const struct traceback *traceback, const char *types);
 
+/* Whether the message is the loader's, which speaks of versions and has packages' names in it. */
+bool statement_is_of_load(const struct statement *statement);
+
 const struct owned_frame *traceback_last(const struct traceback *traceback);
 
 /* The frame that asked for a name: the last, but for those that only look names up. */

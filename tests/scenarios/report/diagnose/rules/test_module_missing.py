@@ -37,6 +37,14 @@ def test_no_packages_name_is_guessed_from_a_modules(site, job):
     assert "bystander" not in words(finding)
 
 
+@pytest.mark.parametrize("advised, offered", [("old-io", ["old-io"]), ("{e.name}", [])])
+def test_a_package_that_another_spells_out_in_its_advice_is_no_guess(site, advised, offered):
+    code = "try: import oldio\nexcept ImportError as e: raise ValueError(f'Run `pip install %s`')"
+    site.install("addon", "1.0", code % advised)
+    finding = site.run("import addon").only("module-missing")
+    assert [command.split()[-1] for command in commands(finding)] == offered
+
+
 def test_a_module_that_another_python_has(site, lab):
     Site(lab, ".venv").install("addon", "1.0", "print('found')")
     run = site.run("import addon")

@@ -248,6 +248,16 @@ def test_an_error_that_a_lazy_importer_swallowed_is_brought_out(site):
     assert site.run("from lazy import Bret").ids == []
 
 
+def test_a_failed_load_that_a_package_rewords_is_no_mismatch(site):
+    code = """
+    import ctypes
+    try: ctypes.CDLL("libabsent.so.1")
+    except OSError as error: raise ImportError("Check your version of base (2.0)") from error
+    """
+    site.install("addon", "1.0", code)
+    assert site.run("import addon").alarms == ["library-missing"]
+
+
 def test_a_job_that_went_on_without_a_package_gets_a_warning(site):
     site.install("addon", "1.0", "from base import Gone")
     run = site.run("import traceback\ntry: import addon\nexcept ImportError: traceback.print_exc()")
