@@ -27,21 +27,13 @@ static const char *specifiers_join(const char *one, const char *other)
     return texts_join(&clauses, ",");
 }
 
-/* Another package's pin is written into the cure only if the installer could otherwise break it. */
-static void pins_keep(struct side *side, const struct conflict_facts *facts)
+static const struct pin *holder_find(const struct side *side, const struct conflict_facts *facts)
 {
-    bool exact = text_starts(side->cure, "==") && !text_has(side->cure, "*");
-    EACH (pin, facts->held) {
-        if (!side->cure || !text_equal(pin->name, side->party->name))
-            continue;
-        if (!version_ranges_meet(side->cure, pin->specifiers)) {
-            side->holder = pin;
-            side->cure = NULL;
-        } else if (!exact && (text_has(pin->specifiers, "<") || text_has(pin->specifiers, "~=") ||
-                              text_has(pin->specifiers, "=="))) {
-            side->cure = specifiers_join(side->cure, pin->specifiers);
-        }
-    }
+    EACH (pin, facts->held)
+        if (side->cure && pin->specifiers && text_equal(pin->name, side->party->name) &&
+            !version_ranges_meet(side->cure, pin->specifiers))
+            return pin;
+    return NULL;
 }
 
 static struct side side_read(const struct party *party, const struct party *other,
@@ -55,7 +47,8 @@ static struct side side_read(const struct party *party, const struct party *othe
     struct side side = {party, demand, .changed = change, .demanded = demand};
     if (change && change->before && version_satisfies(change->before, demand))
         side.cure = text_format("==%s", change->before);
-    pins_keep(&side, facts);
+    side.holder = holder_find(&side, facts);
+    side.cure = side.holder ? NULL : side.cure;
     return side;
 }
 

@@ -24,7 +24,7 @@ struct odd_party {
     const struct pin *unmet;  /* between the two, or NULL */
     const struct pin *holder; /* for ODD_HELD */
 
-    /* The releases that would do, keeping every pin that holds; NULL where they are not known. */
+    /* The releases that would do; NULL where they are not known, or a pin forbids them all. */
     const char *cure;       /* of the odd one */
     const char *other_cure; /* of the other, were it to move after all */
 };

@@ -164,7 +164,7 @@ def test_with_nothing_else_to_go_by_the_later_one_is_odd(lab):
     "message, cure",
     [
         ("base>=2.1,<3 is required, but found base==2.0.", "base>=2.1,<3"),
-        ("Addon needs Base 1.9 or less. Got Base 2.0.", "base<1.10"),
+        ("Addon needs Base 0.9 or less. Got Base 2.0.", "base<0.10"),
         ("Addon requires version '2.5' or newer of something, and base 2.5 or later", "base>=2.5"),
         ("Please upgrade base to at least v2.6", "base>=2.6"),
     ],
