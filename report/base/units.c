@@ -37,6 +37,7 @@ const char *units_bytes(uint64_t bytes)
 const char *units_memory(int64_t bytes)
 {
     double mebibytes = bytes > 0 ? (double)bytes / (1 << 20) : 0;
-    return mebibytes < 1024 ? text_format("%.*f MiB", mebibytes > 0 && mebibytes < 1 ? 2 : 0, mebibytes)
-                            : text_format("%.1f GiB", mebibytes / 1024);
+    return mebibytes < 1024
+               ? text_format("%.*f MiB", mebibytes > 0 && mebibytes < 1 ? 2 : 0, mebibytes)
+               : text_format("%.1f GiB", mebibytes / 1024);
 }

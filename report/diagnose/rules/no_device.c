@@ -1,12 +1,11 @@
-#include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/remedy.h"
 #include "report/jit/gpu_state.h"
+#include "report/knowledge/failures/results.h"
 
 enum {
-    CUDA_ERROR_NOT_INITIALIZED = 3,
     CUDA_ERROR_NO_DEVICE = 100,
     CUDA_ERROR_INVALID_DEVICE = 101,
-    CUDA_ERROR_SYSTEM_NOT_READY = 802,
     CUDA_ERROR_UNKNOWN = 999,
 };
 
@@ -14,15 +13,6 @@ static bool hides_all(const char *visible)
 {
     return visible && (!*visible || visible[0] == '-' || text_equal(visible, "NoDevFiles") ||
                        text_equal(visible, "none"));
-}
-
-static bool started_before_fork(const struct process *process)
-{
-    for (const struct process *image = process->parent; image; image = image->parent)
-        EACH (call, image->calls)
-            if (call->kind == CALL_INIT && call->ns != NOT_KNOWN && !call->result)
-                return true;
-    return false;
 }
 
 /* The driver loads this module itself where it may, by a setuid helper that containers and hardened
@@ -70,24 +60,11 @@ static void cause_advise(struct finding *finding, const struct examination *exam
             fix_of_step("Let the program see every GPU:", step_set("CUDA_VISIBLE_DEVICES", NULL));
         fix.partial = !system->gpus.count; /* that there is a GPU behind it is not known */
         finding_wants(finding, (struct remedy){.fix = fix});
-    } else if (exam->driver.error == CUDA_ERROR_NOT_INITIALIZED &&
-               started_before_fork(exam->process)) {
-        finding_say(finding, "", "This process was forked from one that had started CUDA.");
-        finding_advise(finding,
-                       "Start such workers afresh (in Python: the start method 'spawn'), or fork "
-                       "them before the first use of CUDA.");
-    } else if (exam->driver.error == CUDA_ERROR_SYSTEM_NOT_READY) {
-        finding_advise_step(finding, "Machines with NVSwitch need the fabric manager:",
-                            step_run_as_root("systemctl start nvidia-fabricmanager"));
     } else if (lacks_uvm(exam)) {
         uvm_advise(finding, system);
     } else if (exam_has_no_gpu(exam)) {
         finding_advise(finding, "To use a GPU, run on a machine that has one (on a cluster, ask "
                                 "the scheduler for it).");
-    } else if (system->device_denied) {
-        finding_advise_step(finding,
-                            "This user may not open the GPU's device files. See which group may:",
-                            step_run("ls -l /dev/nvidia*"));
     } else if (system->container && !system->device) {
         finding_advise(
             finding, "Start the container with the GPU: docker run --gpus all, or apptainer --nv.");
@@ -168,8 +145,7 @@ static void check(const struct examination *exam, finding_list *findings)
                                hides_all(visible) && driver->error, exam_has_no_gpu(exam));
     finding->explains.gpu = true;
     if (driver->error)
-        finding_say(finding, "result", "%s gave %d%s", driver->refuser, driver->error,
-                    driver->error == CUDA_ERROR_NO_DEVICE ? " (CUDA_ERROR_NO_DEVICE)" : "");
+        finding_say(finding, "result", "%s", result_describe(driver->refuser, driver->error));
     else
         finding_say(finding, "",
                     "The PCI bus has no NVIDIA card. The program did not start the driver.");
@@ -185,10 +161,11 @@ const struct rule rule_no_device = {
         "The driver's library was found, but it sees no GPU (error 100) or could not start. The "
         "machine may have none; CUDA_VISIBLE_DEVICES may hide it; a container or a cluster job may "
         "have been started without it; or a kernel module may not be loaded. Error 999 usually "
-        "means that the module nvidia_uvm is not.\n"
+        "means that the module nvidia_uvm is not. A device cgroup may forbid the device files "
+        "even to root, and GPUs on an NVSwitch need the fabric manager (error 802).\n"
         "This is an error if the program tried to start the driver. It is a note if it did not, or "
         "if it ran to its end with the GPUs hidden on purpose or on a machine that shows no sign "
         "of one. It is a warning where the driver "
         "started and the CUDA runtime then failed to.",
-    .checks = {check},
+    .checks = {check_driver_refusal, check},
 };

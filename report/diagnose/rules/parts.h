@@ -7,6 +7,7 @@
 rule_check check_driver_dropped_gpu;  /* driver-mismatch */
 rule_check check_driver_predates_gpu; /* driver-too-old */
 rule_check check_driver_lookups;      /* driver-too-old */
+rule_check check_driver_refusal;      /* no-device */
 rule_check check_library_lookups;     /* wrong-version */
 rule_check check_two_releases;        /* wheel-clash */
 rule_check check_plugins;             /* package-mismatch */

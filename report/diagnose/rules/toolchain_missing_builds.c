@@ -211,7 +211,8 @@ static void foreseen_check(const struct examination *exam, finding_list *finding
                                     : "The job failed; it may have had another reason.");
 }
 
-/* What a build lacks is worked out from its arguments. The compiler's own reason goes before that. */
+/* What a build lacks is worked out from its arguments. The compiler's own reason goes before that.
+ */
 static bool message_says_otherwise(const struct symptom *root)
 {
     const struct topic *topic = root && root->known ? topic_find(root->known->topic) : NULL;

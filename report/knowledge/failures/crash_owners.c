@@ -5,7 +5,8 @@
 #include "report/base/list.h"
 
 #define IN_WINDOWS                                                                                 \
-    "Update the graphics driver in Windows, run wsl --update there, and update Mesa here. Nothing " \
+    "Update the graphics driver in Windows, run wsl --update there, and update Mesa here. "        \
+    "Nothing "                                                                                     \
     "that pip or conda installs replaces this file."
 
 /* WSL mounts Windows' own driver files below /usr/lib/wsl. */

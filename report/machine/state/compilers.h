@@ -2,7 +2,7 @@
 #ifndef REPORT_MACHINE_STATE_COMPILERS_H
 #define REPORT_MACHINE_STATE_COMPILERS_H
 
-#include "report/machine/state/state.h"
+#include "report/machine/host_state.h"
 #include "report/packages/job.h"
 
 /* `nvccs` are the files that may exist, the one that the build used first. */

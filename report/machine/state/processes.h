@@ -2,7 +2,7 @@
 #ifndef REPORT_MACHINE_STATE_PROCESSES_H
 #define REPORT_MACHINE_STATE_PROCESSES_H
 
-#include "report/machine/state/state.h"
+#include "report/machine/host_state.h"
 
 /* In microseconds since 1970, or -1 if it does not run. */
 double process_birth_us(int pid);

@@ -3,8 +3,8 @@
 #ifndef REPORT_MACHINE_STATE_SURVEY_H
 #define REPORT_MACHINE_STATE_SURVEY_H
 
+#include "report/machine/host_state.h"
 #include "report/machine/jit/cache_use.h"
-#include "report/machine/state/state.h"
 
 /* gpus.c */
 

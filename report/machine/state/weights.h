@@ -2,7 +2,7 @@
 #ifndef REPORT_MACHINE_STATE_WEIGHTS_H
 #define REPORT_MACHINE_STATE_WEIGHTS_H
 
-#include "report/machine/state/state.h"
+#include "report/machine/host_state.h"
 #include "report/packages/job.h"
 
 /* Each list of `clues` holds words that may be a file, a folder or a model's name on Hugging Face.

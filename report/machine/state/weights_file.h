@@ -2,7 +2,7 @@
 #ifndef REPORT_MACHINE_STATE_WEIGHTS_FILE_H
 #define REPORT_MACHINE_STATE_WEIGHTS_FILE_H
 
-#include "report/machine/state/state.h"
+#include "report/machine/host_state.h"
 
 /* The format that a file's name promises: "safetensors", "PyTorch", "GGUF", "ONNX", "HDF5" or NULL.
  */

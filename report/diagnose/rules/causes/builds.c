@@ -16,8 +16,8 @@ static const struct toolkit *toolkit_used(const struct inquiry *inquiry, struct 
 {
     EACH (toolkit, inquiry->state->toolkits)
         if (toolkit->used) {
-            finding_say(draft, "nvcc", "%s, of CUDA %s", wording_path(inquiry->process, toolkit->nvcc),
-                        toolkit->release);
+            finding_say(draft, "nvcc", "%s, of CUDA %s",
+                        wording_path(inquiry->process, toolkit->nvcc), toolkit->release);
             return toolkit;
         }
     return NULL;
@@ -42,8 +42,8 @@ static void toolkit_advise(struct finding *draft, const struct inquiry *inquiry,
             (!least || version_compare(toolkit->release, least) >= 0) &&
             (!most || version_compare(toolkit->release, most) <= 0)) {
             need->have = path_folder(path_folder(toolkit->nvcc));
-            finding_say(draft, "have", "%s, of CUDA %s", wording_path(inquiry->process, toolkit->nvcc),
-                        toolkit->release);
+            finding_say(draft, "have", "%s, of CUDA %s",
+                        wording_path(inquiry->process, toolkit->nvcc), toolkit->release);
         }
     if (need->have || !most)
         finding_wants(draft, (struct remedy){REMEDY_TOOLCHAIN, .build = build});
@@ -76,7 +76,8 @@ static enum proof toolkit_differs(const struct inquiry *inquiry, struct finding 
         return PROOF_NONE;
     toolkit_used(inquiry, draft);
     toolkit_advise(draft, inquiry, needs, NULL, NULL);
-    finding_advise(draft, text_format("Or install PyTorch's build for CUDA %d.", version_part(has, 0)));
+    finding_advise(draft,
+                   text_format("Or install PyTorch's build for CUDA %d.", version_part(has, 0)));
     return proved(draft, "nvcc is of CUDA %s, but PyTorch was built with CUDA %s", has, needs);
 }
 
@@ -114,13 +115,14 @@ static void architectures_advise(struct finding *draft, const struct inquiry *in
     const struct gpu *gpu = inquiry->exam->gpu;
     const struct gpu_generation *own = gpu ? gpu_generation_find((unsigned)gpu->sm) : NULL;
     if (own && !own->last_toolkit && inquiry_variable(inquiry, "TORCH_CUDA_ARCH_LIST"))
-        finding_advise_step(draft, "Build only for this machine's GPU:",
-                            step_set("TORCH_CUDA_ARCH_LIST",
-                                     text_format("%u.%u", own->sm / 10, own->sm % 10)));
+        finding_advise_step(
+            draft, "Build only for this machine's GPU:",
+            step_set("TORCH_CUDA_ARCH_LIST", text_format("%u.%u", own->sm / 10, own->sm % 10)));
     else
-        finding_advise(draft, text_format("Take it out of -arch, -gencode, TORCH_CUDA_ARCH_LIST or "
-                                          "CUDAARCHS, and name the GPU that you have (%s).",
-                                          own ? text_format("-arch=sm_%u", own->sm) : "-arch=native"));
+        finding_advise(draft,
+                       text_format("Take it out of -arch, -gencode, TORCH_CUDA_ARCH_LIST or "
+                                   "CUDAARCHS, and name the GPU that you have (%s).",
+                                   own ? text_format("-arch=sm_%u", own->sm) : "-arch=native"));
 }
 
 static enum proof nvcc_dropped_gpu(const struct inquiry *inquiry, struct finding *draft)
@@ -151,7 +153,8 @@ static const char *refused_option(const struct inquiry *inquiry)
 static bool is_gcc_option(const char *option)
 {
     return (text_starts(option, "-f") || text_starts(option, "-W") || text_starts(option, "-m") ||
-            text_equal(option, "-pthread")) && !nvcc_option_first_release(option);
+            text_equal(option, "-pthread")) &&
+           !nvcc_option_first_release(option);
 }
 
 static enum proof nvcc_old_for_option(const struct inquiry *inquiry, struct finding *draft)
@@ -160,22 +163,25 @@ static enum proof nvcc_old_for_option(const struct inquiry *inquiry, struct find
     const char *cuda = frameworks_cuda(inquiry);
     const struct toolkit *toolkit = toolkit_used(inquiry, draft);
     bool behind = toolkit && cuda && version_compare(toolkit->release, version_cut(cuda, 2)) < 0;
-    if (is_gcc_option(option) || (toolkit && least && version_compare(toolkit->release, least) >= 0))
+    if (is_gcc_option(option) ||
+        (toolkit && least && version_compare(toolkit->release, least) >= 0))
         return PROOF_AGAINST;
     if (!least && !behind)
         return PROOF_NONE;
     toolkit_advise(draft, inquiry, cuda, least, NULL);
     draft->basis = least ? BASIS_MEASURED : BASIS_INFERRED;
-    return proved(draft, "the CUDA toolkit is too old: %s does not know %s, %s", nvcc_title(toolkit),
-                  option, least ? text_format("which came with CUDA %s", least)
-                                : text_format("and PyTorch is for CUDA %s", cuda));
+    return proved(draft, "the CUDA toolkit is too old: %s does not know %s, %s",
+                  nvcc_title(toolkit), option,
+                  least ? text_format("which came with CUDA %s", least)
+                        : text_format("and PyTorch is for CUDA %s", cuda));
 }
 
 static enum proof option_of_gcc(const struct inquiry *inquiry, struct finding *draft)
 {
     const char *option = refused_option(inquiry);
-    return is_gcc_option(option) ? proved(draft, "nvcc was given %s, which is an option of gcc", option)
-                                 : PROOF_NONE;
+    return is_gcc_option(option)
+               ? proved(draft, "nvcc was given %s, which is an option of gcc", option)
+               : PROOF_NONE;
 }
 
 static enum proof gcc_too_new(const struct inquiry *inquiry, struct finding *draft)
@@ -191,15 +197,18 @@ static enum proof gcc_too_new(const struct inquiry *inquiry, struct finding *dra
         if (compiler->major <= newest && (!best || compiler->major > best->major))
             best = compiler;
     if (best) {
-        const char *gcc = path_join(path_folder(best->path), text_format("gcc-%d", (int)best->major));
-        struct fix fix = fix_of_step("Build with the older one that is installed:", step_set("CC", gcc));
+        const char *gcc =
+            path_join(path_folder(best->path), text_format("gcc-%d", (int)best->major));
+        struct fix fix =
+            fix_of_step("Build with the older one that is installed:", step_set("CC", gcc));
         *LIST_ADD(fix.steps) = step_set("CXX", best->path);
         *LIST_ADD(fix.steps) = step_set("NVCC_PREPEND_FLAGS", text_format("-ccbin=%s", best->path));
         finding_wants(draft, (struct remedy){.fix = fix});
     } else {
-        finding_advise(draft, text_format("Install gcc-%d and g++-%d and name them in CC and CXX, and "
-                                          "to nvcc with -ccbin. Or use a newer toolkit.",
-                                          (int)newest, (int)newest));
+        finding_advise(draft,
+                       text_format("Install gcc-%d and g++-%d and name them in CC and CXX, and "
+                                   "to nvcc with -ccbin. Or use a newer toolkit.",
+                                   (int)newest, (int)newest));
     }
     return proved(draft, "gcc is too new for %s, which takes gcc %d at most", nvcc_title(toolkit),
                   (int)newest);
@@ -219,8 +228,9 @@ static enum proof build_memory(const struct inquiry *inquiry, struct finding *dr
                     jobs ? text_format("%lld", (long long)jobs) : "not set");
         int64_t fewer = (jobs ? jobs : limits->cores) / 2, fit = memory / BYTES_PER_COMPILE;
         fewer = fit < fewer ? fit : fewer;
-        struct fix fix = fix_of_step("Run fewer compilers at once:",
-                                     step_set("MAX_JOBS", text_format("%d", fewer > 1 ? (int)fewer : 1)));
+        struct fix fix =
+            fix_of_step("Run fewer compilers at once:",
+                        step_set("MAX_JOBS", text_format("%d", fewer > 1 ? (int)fewer : 1)));
         fix.partial = true;
         if (jobs != 1)
             finding_wants(draft, (struct remedy){.fix = fix});
@@ -229,17 +239,14 @@ static enum proof build_memory(const struct inquiry *inquiry, struct finding *dr
     if (counted)
         finding_say(draft, "", "The kernel killed a process for memory while the job ran.");
     draft->basis = counted ? BASIS_MEASURED : BASIS_INFERRED;
-    return proved(draft, "a compiler was killed%s for want of memory", counted ? "" : ", most likely");
+    return proved(draft, "a compiler was killed%s for want of memory",
+                  counted ? "" : ", most likely");
 }
 
 cause_tests build_tests = {
-    [CAUSE_TOOLKIT_ABSENT] = toolkit_absent,
-    [CAUSE_TOOLKIT_OFF_PATH] = toolkit_off_path,
-    [CAUSE_TOOLKIT_DIFFERS] = toolkit_differs,
-    [CAUSE_NVCC_OLD_FOR_GPU] = nvcc_old_for_gpu,
-    [CAUSE_NVCC_DROPPED_GPU] = nvcc_dropped_gpu,
-    [CAUSE_NVCC_OLD_FOR_OPTION] = nvcc_old_for_option,
-    [CAUSE_OPTION_OF_GCC] = option_of_gcc,
-    [CAUSE_GCC_TOO_NEW] = gcc_too_new,
+    [CAUSE_TOOLKIT_ABSENT] = toolkit_absent,     [CAUSE_TOOLKIT_OFF_PATH] = toolkit_off_path,
+    [CAUSE_TOOLKIT_DIFFERS] = toolkit_differs,   [CAUSE_NVCC_OLD_FOR_GPU] = nvcc_old_for_gpu,
+    [CAUSE_NVCC_DROPPED_GPU] = nvcc_dropped_gpu, [CAUSE_NVCC_OLD_FOR_OPTION] = nvcc_old_for_option,
+    [CAUSE_OPTION_OF_GCC] = option_of_gcc,       [CAUSE_GCC_TOO_NEW] = gcc_too_new,
     [CAUSE_BUILD_MEMORY] = build_memory,
 };

@@ -104,7 +104,8 @@ static enum proof forked(const struct inquiry *inquiry, struct finding *draft)
                 return PROOF_FOR;
             }
     bool said = text_equal(inquiry->topic->name, "forked");
-    bool known = inquiry->process->parent || (inquiry_knows_variables(inquiry) && !inquiry->process->forked);
+    bool known =
+        inquiry->process->parent || (inquiry_knows_variables(inquiry) && !inquiry->process->forked);
     return known && !said ? PROOF_AGAINST : PROOF_NONE;
 }
 

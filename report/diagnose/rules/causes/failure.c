@@ -82,7 +82,8 @@ static struct finding *taker_find(const finding_list *known, const struct sympto
     return best;
 }
 
-/* The report opens with the root's words, but not with a call's meaning or with what led to them. */
+/* The report opens with the root's words, but not with a call's meaning or with what led to them.
+ */
 static struct topic_answer answer_new(struct finding *finding, const struct topic *topic,
                                       const struct symptom *symptom)
 {
@@ -181,8 +182,10 @@ static bool cost_the_gpu(const struct examination *exam, const struct symptom *s
         return symptom->call->kind == CALL_CONTEXT && !exam->explained.gpu &&
                !is_tried_again(exam->process, symptom->call) && !exam_job_used_gpu(exam);
     return !exam->process->loads.count && !exam->process->parent &&
-           (text_has_word("no-driver no-device stub-driver driver-mismatch driver-too-old cpu-build "
-                          "no-kernel-image", topic->finding) ||
+           (text_has_word(
+                "no-driver no-device stub-driver driver-mismatch driver-too-old cpu-build "
+                "no-kernel-image",
+                topic->finding) ||
             text_equal(topic->name, "gpu-libraries"));
 }
 

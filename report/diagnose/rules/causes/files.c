@@ -32,8 +32,8 @@ static enum proof noexec(const struct inquiry *inquiry, struct finding *draft)
     finding_say(draft, "file", "%s", wording_path(inquiry->process, place->path));
     spare_advise(draft, place);
     finding_advise(draft, cause_at(CAUSE_NOEXEC)->cure);
-    return proved(draft, "%s cannot be loaded, because %s is mounted noexec", path_base(place->path),
-                  wording_path(inquiry->process, place->mount));
+    return proved(draft, "%s cannot be loaded, because %s is mounted noexec",
+                  path_base(place->path), wording_path(inquiry->process, place->mount));
 }
 
 static enum proof folder_unwritable(const struct inquiry *inquiry, struct finding *draft)
@@ -57,12 +57,14 @@ static enum proof disk_full(const struct inquiry *inquiry, struct finding *draft
     const struct place_state *place = place_of(inquiry);
     if (!place || !place->size)
         return PROOF_NONE;
-    finding_say(draft, "disk", "%s, with %s free of %s", wording_path(inquiry->process, place->mount),
-                units_bytes((uint64_t)place->free), units_bytes((uint64_t)place->size));
+    finding_say(draft, "disk", "%s, with %s free of %s",
+                wording_path(inquiry->process, place->mount), units_bytes((uint64_t)place->free),
+                units_bytes((uint64_t)place->size));
     spare_advise(draft, place);
     finding_advise(draft, cause_at(CAUSE_DISK_FULL)->cure);
-    return proved(draft, text_has(inquiry->message, "quota") ? "your quota is used up in %s"
-                                                             : "there is no room left for %s",
+    return proved(draft,
+                  text_has(inquiry->message, "quota") ? "your quota is used up in %s"
+                                                      : "there is no room left for %s",
                   wording_path(inquiry->process, place->path));
 }
 
@@ -75,7 +77,8 @@ static enum proof model_path_absent(const struct inquiry *inquiry, struct findin
         return PROOF_NONE;
     if (!place)
         draft->basis = BASIS_INFERRED;
-    return proved(draft, "the model's folder %s does not exist, so it was taken for a name on the hub",
+    return proved(draft,
+                  "the model's folder %s does not exist, so it was taken for a name on the hub",
                   place ? wording_path(inquiry->process, place->path) : path);
 }
 
@@ -92,7 +95,8 @@ static enum proof offline_set(const struct inquiry *inquiry, struct finding *dra
     (void)draft;
     const char *value = text_or(inquiry_variable(inquiry, "HF_HUB_OFFLINE"),
                                 inquiry_variable(inquiry, "TRANSFORMERS_OFFLINE"));
-    if (text_has(inquiry->message, "offline mode is enabled") || (value && *value && strchr("1tTyY", *value)))
+    if (text_has(inquiry->message, "offline mode is enabled") ||
+        (value && *value && strchr("1tTyY", *value)))
         return PROOF_FOR;
     return inquiry_knows_variables(inquiry) ? PROOF_AGAINST : PROOF_NONE;
 }

@@ -68,7 +68,8 @@ static bool others_use(const struct inquiry *inquiry, int64_t *used, int64_t *to
 static void fraction_advise(struct finding *draft, const struct inquiry *inquiry)
 {
     struct figures figures = figures_of(inquiry->message);
-    int percent = figures.total ? (int)(100.0 * (double)figures.free / (double)figures.total) - 1 : 0;
+    int percent =
+        figures.total ? (int)(100.0 * (double)figures.free / (double)figures.total) - 1 : 0;
     if (!text_equal(inquiry->topic->name, "gpu-fraction") || percent < 10)
         return;
     struct fix fix = {.summary = "Have the server take only what is free, by adding"};
@@ -97,8 +98,9 @@ static enum proof gpu_held(const struct inquiry *inquiry, struct finding *draft)
     finding_advise(draft, "Wait for them, or end those that are yours; nvidia-smi lists them.");
     fraction_advise(draft, inquiry);
     return proved(draft, "%s: other processes hold %s of its %s",
-                  text_equal(inquiry->topic->name, "gpu-memory") ? inquiry->topic->headline
-                                                                 : "the GPU has too little memory free",
+                  text_equal(inquiry->topic->name, "gpu-memory")
+                      ? inquiry->topic->headline
+                      : "the GPU has too little memory free",
                   units_memory(used), units_memory(total));
 }
 
@@ -121,7 +123,8 @@ static enum proof gpu_filled(const struct inquiry *inquiry, struct finding *draf
         return PROOF_NONE;
     finding_say(draft, "", "It wanted %s more, with %s free. It had most of the rest itself.",
                 units_memory(figures.wanted), units_memory(figures.free));
-    return proved(draft, "the job needs more memory than the GPU's %s", units_memory(figures.total));
+    return proved(draft, "the job needs more memory than the GPU's %s",
+                  units_memory(figures.total));
 }
 
 static enum proof gpu_filled_first(const struct inquiry *inquiry, struct finding *draft)
@@ -131,9 +134,9 @@ static enum proof gpu_filled_first(const struct inquiry *inquiry, struct finding
     if (!call || call->gpu_total <= 0 ||
         (others_use(inquiry, &used, &total) && is_share(used, total, LARGE_SHARE)))
         return PROOF_NONE;
-    const char *left = text_format("%s of the GPU's %s was free when %s failed",
-                                   units_memory(call->gpu_free), units_memory(call->gpu_total),
-                                   call->function);
+    const char *left =
+        text_format("%s of the GPU's %s was free when %s failed", units_memory(call->gpu_free),
+                    units_memory(call->gpu_total), call->function);
     if (call->gpu_free >= AMPLE_FREE)
         return ruled_out(draft, "%s", left);
     finding_say(draft, "memory", "%s", left);
@@ -162,15 +165,13 @@ static enum proof context_long(const struct inquiry *inquiry, struct finding *dr
     texts_add(&fix.options, text_format("--max-model-len=%.0f", fits));
     finding_wants(draft, (struct remedy){.fix = fix});
     finding_advise(draft, cause_at(CAUSE_WEIGHTS_FILL)->cure);
-    return proved(draft, "the context is too long: beside the weights, the GPU has room for %.0f tokens",
+    return proved(draft,
+                  "the context is too long: beside the weights, the GPU has room for %.0f tokens",
                   fits);
 }
 
 cause_tests gpu_memory_tests = {
-    [CAUSE_GPU_HELD] = gpu_held,
-    [CAUSE_GPU_FRAGMENTED] = gpu_fragmented,
-    [CAUSE_GPU_FILLED] = gpu_filled,
-    [CAUSE_GPU_FILLED_FIRST] = gpu_filled_first,
-    [CAUSE_FRACTION_HIGH] = fraction_high,
-    [CAUSE_CONTEXT_LONG] = context_long,
+    [CAUSE_GPU_HELD] = gpu_held,           [CAUSE_GPU_FRAGMENTED] = gpu_fragmented,
+    [CAUSE_GPU_FILLED] = gpu_filled,       [CAUSE_GPU_FILLED_FIRST] = gpu_filled_first,
+    [CAUSE_FRACTION_HIGH] = fraction_high, [CAUSE_CONTEXT_LONG] = context_long,
 };

@@ -4,7 +4,8 @@
 
 #include "report/diagnose/rules/causes/inquiry.h"
 
-/* Those that CUDA_VISIBLE_DEVICES leaves, in the process's own numbering. Empty if NVML did not say.
+/* Those that CUDA_VISIBLE_DEVICES leaves, in the process's own numbering. Empty if NVML did not
+ * say.
  */
 typedef LIST(const struct gpu_use *) gpu_use_list;
 gpu_use_list inquiry_gpus(const struct inquiry *inquiry);

@@ -15,7 +15,8 @@ static void kills_say(struct finding *draft, const struct inquiry *inquiry)
     finding_say(draft, "killed", "%s, by the kernel, for memory, while the job ran",
                 job->oom_kills == 1 ? "1 process" : text_format("%d processes", job->oom_kills));
     if (job->peak_bytes)
-        finding_say(draft, "peak", "%s, in the job's largest process", units_memory(job->peak_bytes));
+        finding_say(draft, "peak", "%s, in the job's largest process",
+                    units_memory(job->peak_bytes));
 }
 
 /* For a process that died of SIGKILL. A scheduler that says why has counted elsewhere. */
@@ -53,7 +54,8 @@ static enum proof memory_full(const struct inquiry *inquiry, struct finding *dra
         return without_kills(inquiry, draft);
     kills_say(draft, inquiry);
     if (inquiry->system->wsl)
-        finding_say(draft, "", "WSL gets half of Windows' memory, unless .wslconfig says otherwise.");
+        finding_say(draft, "",
+                    "WSL gets half of Windows' memory, unless .wslconfig says otherwise.");
     return proved(draft, "the job was killed because the machine ran out of memory%s",
                   memory ? text_format(", of which it has %s", units_memory(memory)) : "");
 }
@@ -91,7 +93,8 @@ static enum proof shm_small(const struct inquiry *inquiry, struct finding *draft
         return PROOF_AGAINST;
     if (!shm->exists || !shm->size)
         return PROOF_NONE;
-    const char *room = text_format("%s, of which %s is free", units_memory(shm->size), units_memory(shm->free));
+    const char *room =
+        text_format("%s, of which %s is free", units_memory(shm->size), units_memory(shm->free));
     if (shm->free >= AMPLE_SHM && !is_only_cause(inquiry))
         return ruled_out(draft, "/dev/shm has %s", room);
     finding_say(draft, "shm", "%s", room);
@@ -103,7 +106,8 @@ static enum proof shm_small(const struct inquiry *inquiry, struct finding *draft
                             step_run("ls -lhS /dev/shm"));
         return proved(draft, "%s: /dev/shm is full", inquiry->topic->headline);
     }
-    return proved(draft, "%s: /dev/shm has only %s", inquiry->topic->headline, units_memory(shm->size));
+    return proved(draft, "%s: /dev/shm has only %s", inquiry->topic->headline,
+                  units_memory(shm->size));
 }
 
 static enum proof memlock_low(const struct inquiry *inquiry, struct finding *draft)

@@ -40,7 +40,8 @@ static enum proof port_held(const struct inquiry *inquiry, struct finding *draft
     }
     if (port->guessed) {
         draft->basis = BASIS_INFERRED;
-        finding_say(draft, "", "The message names no port. This is the one that the job would use.");
+        finding_say(draft, "",
+                    "The message names no port. This is the one that the job would use.");
     }
     spare_port_advise(draft, inquiry);
     if (occupant->program && !occupant->other_user)
@@ -72,7 +73,8 @@ static void world_say(struct finding *draft, const struct inquiry *inquiry)
     text_list settings = {0};
     for (size_t i = 0; i < COUNT(names); i++)
         if (inquiry_variable(inquiry, names[i]))
-            texts_add(&settings, text_format("%s=%s", names[i], inquiry_variable(inquiry, names[i])));
+            texts_add(&settings,
+                      text_format("%s=%s", names[i], inquiry_variable(inquiry, names[i])));
     if (settings.count)
         finding_say(draft, "set", "%s", texts_join(&settings, " "));
 }
@@ -147,7 +149,8 @@ static bool names_interfaces(const char *value, const text_list *interfaces, boo
 static enum proof interface_unknown(const struct inquiry *inquiry, struct finding *draft)
 {
     const text_list *interfaces = &inquiry->state->interfaces;
-    bool for_nccl = !strcasestr(inquiry->message, "gloo") && !text_has(inquiry->message, "address for");
+    bool for_nccl =
+        !strcasestr(inquiry->message, "gloo") && !text_has(inquiry->message, "address for");
     const char *name = for_nccl ? "NCCL_SOCKET_IFNAME" : "GLOO_SOCKET_IFNAME";
     const char *value = nccl_setting(inquiry, name);
     if (!for_nccl && !value)
@@ -164,8 +167,8 @@ static enum proof interface_unknown(const struct inquiry *inquiry, struct findin
 
 static enum proof nccl_file_unfit(const struct inquiry *inquiry, struct finding *draft)
 {
-    const char *file = text_or(nccl_setting(inquiry, "NCCL_TOPO_FILE"),
-                               nccl_setting(inquiry, "NCCL_GRAPH_FILE"));
+    const char *file =
+        text_or(nccl_setting(inquiry, "NCCL_TOPO_FILE"), nccl_setting(inquiry, "NCCL_GRAPH_FILE"));
     if (file)
         finding_say(draft, "set", "NCCL is to read %s", file);
     return !file && inquiry->state->known ? PROOF_AGAINST : PROOF_NONE;

@@ -86,8 +86,8 @@ static struct finding *single_cause(const struct inquiry *inquiry, const struct 
 {
     struct finding *finding = only->draft;
     if (!finding->headline)
-        finding->headline = text_format("%s%s %s", inquiry->topic->headline, hedge,
-                                        cause_at(only->id)->statement);
+        finding->headline =
+            text_format("%s%s %s", inquiry->topic->headline, hedge, cause_at(only->id)->statement);
     if (!finding->remedies.count)
         finding_advise_cure(finding, only->id, NULL);
     return finding;
@@ -130,13 +130,15 @@ void finding_adopt(struct finding *finding, const struct finding *cause)
 static struct finding *several_causes(const struct inquiry *inquiry, const candidate_list *open)
 {
     struct finding *finding = NEW(struct finding);
-    finding->headline = text_format("%s; %s", inquiry->topic->headline,
-                                    open->count ? "the likely causes follow" : "the cause is unknown");
+    finding->headline =
+        text_format("%s; %s", inquiry->topic->headline,
+                    open->count ? "the likely causes follow" : "the cause is unknown");
     check_advise(finding, inquiry->topic);
     for (size_t i = 0; i < open->count && i < MOST_CANDIDATES; i++) {
         const struct cause *cause = cause_at(open->items[i].id);
         finding_say(finding, "maybe", "%zu" TEXT_CELL "%s", i + 1, cause->statement);
-        finding_advise_cure(finding, open->items[i].id, text_format("For %zu: %s", i + 1, cause->cure));
+        finding_advise_cure(finding, open->items[i].id,
+                            text_format("For %zu: %s", i + 1, cause->cure));
     }
     return finding;
 }

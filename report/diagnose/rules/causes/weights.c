@@ -15,9 +15,11 @@ static const char *flaw_text(const struct weights_file *file)
     case WEIGHTS_EMPTY:
         return "is empty";
     case WEIGHTS_TEXT:
-        return text_format("holds %s of text, such as a server's error page, not the weights", bytes);
+        return text_format("holds %s of text, such as a server's error page, not the weights",
+                           bytes);
     case WEIGHTS_OTHER_FORMAT:
-        return text_format("is a %s file, whatever its name says", text_or(file->format, "different"));
+        return text_format("is a %s file, whatever its name says",
+                           text_or(file->format, "different"));
     default:
         return file->due_bytes ? text_format("is cut short: it has %s of %s", bytes,
                                              units_bytes((uint64_t)file->due_bytes))
@@ -42,22 +44,27 @@ static bool hub_advise(struct finding *draft, const struct inquiry *inquiry, con
     if (!model || !revision || text_has(model, "/"))
         return false;
     const char *cache = text_between(text_format("^%s", path), "^", "/models--");
-    const char *file = path_below(path, text_format("%s/models--%s/snapshots/%s", cache, model, revision));
-    const char *words[] = {"download", text_replace(model, "--", "/"), file, "--revision", revision,
-                           "--cache-dir", cache, "--force-download"};
-    finding_advise_step(draft, "Download it again:",
-                        step_of_words(text_or(inquiry->state->hub_program, "hf"), words, COUNT(words)));
+    const char *file =
+        path_below(path, text_format("%s/models--%s/snapshots/%s", cache, model, revision));
+    const char *words[] = {"download", text_replace(model, "--", "/"),
+                           file,       "--revision",
+                           revision,   "--cache-dir",
+                           cache,      "--force-download"};
+    finding_advise_step(
+        draft, "Download it again:",
+        step_of_words(text_or(inquiry->state->hub_program, "hf"), words, COUNT(words)));
     return true;
 }
 
-static void checkout_advise(struct finding *draft, const struct inquiry *inquiry, const char *checkout)
+static void checkout_advise(struct finding *draft, const struct inquiry *inquiry,
+                            const char *checkout)
 {
     const char *install[] = {"-C", checkout, "lfs", "install", "--local"};
     const char *pull[] = {"-C", checkout, "lfs", "pull"};
-    struct fix fix = fix_of_step(inquiry->state->git_lfs
-                                     ? "Fetch the real files:"
-                                     : "Install the package git-lfs, and then fetch the real files:",
-                                 step_of_words("git", install, COUNT(install)));
+    struct fix fix = fix_of_step(
+        inquiry->state->git_lfs ? "Fetch the real files:"
+                                : "Install the package git-lfs, and then fetch the real files:",
+        step_of_words("git", install, COUNT(install)));
     *LIST_ADD(fix.steps) = step_of_words("git", pull, COUNT(pull));
     finding_wants(draft, (struct remedy){.fix = fix});
 }
@@ -70,13 +77,15 @@ static void fetch_advise(struct finding *draft, const struct inquiry *inquiry,
     else if (file->flaw == WEIGHTS_OTHER_FORMAT || hub_advise(draft, inquiry, file->path))
         return;
     else if (file->flaw == WEIGHTS_POINTER)
-        finding_advise(draft, "Fetch the model again with hf download, or with git-lfs installed: a "
-                              "plain git clone or a zip of a repository brings only pointers.");
+        finding_advise(draft,
+                       "Fetch the model again with hf download, or with git-lfs installed: a "
+                       "plain git clone or a zip of a repository brings only pointers.");
     else
-        finding_advise(draft, file->flaw == WEIGHTS_TEXT
-                                  ? "Download it again. On Hugging Face the address needs /resolve/, "
-                                    "not /blob/, and a gated model needs a token."
-                                  : "Download or copy it again, and see that the disk has room.");
+        finding_advise(draft,
+                       file->flaw == WEIGHTS_TEXT
+                           ? "Download it again. On Hugging Face the address needs /resolve/, "
+                             "not /blob/, and a gated model needs a token."
+                           : "Download or copy it again, and see that the disk has room.");
 }
 
 static enum proof flaw_test(const struct inquiry *inquiry, struct finding *draft,
@@ -96,8 +105,9 @@ static enum proof flaw_test(const struct inquiry *inquiry, struct finding *draft
     if (state->weights.count > MOST_NAMED)
         finding_say(draft, "also", "%zu more", state->weights.count - MOST_NAMED);
     if (file->guessed)
-        finding_say(draft, "", "The error names no file. This one was found in the working folder or "
-                               "the hub's cache.");
+        finding_say(draft, "",
+                    "The error names no file. This one was found in the working folder or "
+                    "the hub's cache.");
     draft->basis = file->guessed ? BASIS_INFERRED : BASIS_MEASURED;
     fetch_advise(draft, inquiry, file);
     return proved(draft, "%s %s", path_base(file->path), flaw_text(file));
@@ -106,9 +116,11 @@ static enum proof flaw_test(const struct inquiry *inquiry, struct finding *draft
 static enum proof pointer(const struct inquiry *inquiry, struct finding *draft)
 {
     /* pickle takes the "v" of "version" for an opcode. */
-    bool said = text_has(inquiry->message, "load key, 'v'") || text_has(inquiry->message, "git-lfs");
+    bool said =
+        text_has(inquiry->message, "load key, 'v'") || text_has(inquiry->message, "git-lfs");
     enum proof proof = flaw_test(inquiry, draft, WEIGHTS_POINTER, WEIGHTS_POINTER);
-    bool too_long = text_has(inquiry->message, "ncomplete") || text_has(inquiry->message, "central directory");
+    bool too_long =
+        text_has(inquiry->message, "ncomplete") || text_has(inquiry->message, "central directory");
     return proof ? proof : said ? PROOF_FOR : too_long ? PROOF_AGAINST : PROOF_NONE;
 }
 

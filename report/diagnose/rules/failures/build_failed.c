@@ -51,14 +51,17 @@ static void check_isolation(const struct examination *exam, finding_list *findin
     finding_explains_symptom(finding, root);
     finding_say(finding, "",
                 "The installer builds in an empty environment, and the package does not ask for %s "
-                "there.", module);
+                "there.",
+                module);
     if (package)
         finding_say(finding, "have", "%s, in %s", wording_package(package),
                     wording_path(exam->process, package->site));
     isolation_advise(finding, exam,
-                     package ? "Build against what is installed"
-                             : text_format("Have %s, setuptools and wheel installed, and then build "
-                                           "against them", module));
+                     package
+                         ? "Build against what is installed"
+                         : text_format("Have %s, setuptools and wheel installed, and then build "
+                                       "against them",
+                                       module));
 }
 
 const struct rule rule_build_failed = {

@@ -13,7 +13,8 @@ static void check_unmapped(const struct examination *exam, finding_list *finding
         inquiry.path = file;
         const struct finding *cause = causes_prove(&inquiry);
         if (cause)
-            finding_adopt(findings_explain(findings, exam, JUST(problem), "%s", cause->headline), cause);
+            finding_adopt(findings_explain(findings, exam, JUST(problem), "%s", cause->headline),
+                          cause);
     }
 }
 

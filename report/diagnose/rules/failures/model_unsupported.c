@@ -6,5 +6,7 @@ const struct rule rule_model_unsupported = {
     .layer = LAYER_CODE,
     .with_or_without_gpu = true,
     .summary = "The model does not go with this package, these options or this GPU",
-    .explanation = "The package is older than the model's architecture, an option does not fit the model's shape, or the GPU is older than a number format or a kernel needs. The program's own message has the details.",
+    .explanation = "The package is older than the model's architecture, an option does not fit the "
+                   "model's shape, or the GPU is older than a number format or a kernel needs. The "
+                   "program's own message has the details.",
 };

@@ -71,13 +71,16 @@ static void package_explain(struct finding *finding, const struct examination *e
         finding_advise(finding, "It ran an instruction that this processor lacks, or a deliberate "
                                 "trap. Install a build for this processor.");
     if (!flawed)
-        finding_say(finding, "",
-                    "Nothing was found amiss with the package, so the cause is unknown. It may have "
-                    "been given bad data, or may not fit another package's release.");
-    finding_wants(finding, (struct remedy){REMEDY_TRIAL,
-                                           .summary = "Find releases that work together, by trying:"});
-    finding_advise(finding, text_format("If the input is sound, report the crash to the makers of %s.",
-                                        package->name));
+        finding_say(
+            finding, "",
+            "Nothing was found amiss with the package, so the cause is unknown. It may have "
+            "been given bad data, or may not fit another package's release.");
+    finding_wants(
+        finding,
+        (struct remedy){REMEDY_TRIAL, .summary = "Find releases that work together, by trying:"});
+    finding_advise(
+        finding,
+        text_format("If the input is sound, report the crash to the makers of %s.", package->name));
 }
 
 static void owner_explain(struct finding *finding, const struct crash_owner *owner)
@@ -99,8 +102,8 @@ static bool shm_explain(const struct examination *exam, finding_list *findings)
     if (!finding)
         return false;
     finding->basis = BASIS_INFERRED;
-    finding->headline = text_format("the program died of SIGBUS, most likely because %s",
-                                    finding->headline);
+    finding->headline =
+        text_format("the program died of SIGBUS, most likely because %s", finding->headline);
     finding_explains_symptom(*LIST_ADD(*findings) = finding, exam->outcome->root);
     return true;
 }
@@ -118,12 +121,12 @@ static void check(const struct examination *exam, finding_list *findings)
         (root->signal == SIGBUS && shm_explain(exam, findings)))
         return;
 
-    struct finding *finding = findings_add(
-        findings, SEVERITY_ERROR, BASIS_MEASURED, "the program crashed in %s, which belongs to %s",
-        path_base(root->library),
-        package ? wording_package(package)
-        : owner ? owner->owner
-                : wording_copy(exam, root->library));
+    struct finding *finding =
+        findings_add(findings, SEVERITY_ERROR, BASIS_MEASURED,
+                     "the program crashed in %s, which belongs to %s", path_base(root->library),
+                     package ? wording_package(package)
+                     : owner ? owner->owner
+                             : wording_copy(exam, root->library));
     finding_explains_symptom(finding, root);
     texts_add(&finding->libraries, root->library);
     finding_say(finding, "file", "%s", wording_path(exam->process, root->library));

@@ -159,6 +159,44 @@ def test_a_job_that_went_on_without_its_gpu_is_warned(failing):
     assert "went on" in words(finding)
 
 
+REFUSING = r"""
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+int access(const char *path, int mode)
+{
+    if (!strstr(path, "/dev/nvidia"))
+        return faccessat(AT_FDCWD, path, mode, 0);
+    errno = REFUSAL;
+    return -1;
+}
+"""
+
+
+@pytest.mark.parametrize(("error", "phrase"), [("EPERM", "device cgroup"), ("EACCES", "may not open")])
+def test_device_files_that_are_refused(lab, error, phrase):
+    """A test may not make a device cgroup, so a library gives the kernel's answer in its stead."""
+    refusing = lab.library("refusing.so", REFUSING.replace("REFUSAL", error))
+    files = f"touch /dev/null /dev/nvidiactl /dev/nvidia0; LD_PRELOAD={refusing} ASAN_OPTIONS=verify_asan_link_order=0"
+    app = lab.program("app", DRIVER_STARTER)
+    run = Diagnosed(lab, [app], on_standin(init=100), wrapper=on_tmpfs("/dev", "mode=755", files))
+    finding = run.only("no-device")
+    assert phrase in finding["headline"] and ("--gpus all" in words(finding)) == (error == "EPERM")
+
+
+@pytest.mark.parametrize(
+    ("state", "phrase"),
+    [({"nvswitch": True}, "is not running"), ({"nvswitch": True, "fabric_manager": True}, "another version")],
+)
+def test_the_fabric_manager(lab, state, phrase):
+    job = Process().load("/usr/lib/libcuda.so.1")
+    job.call("init", "cuInit", 0, 0.01, result=802)
+    facts = {"system": {"cards": 8}, "state": {"known": True, **state}}
+    [finding] = lab.report(write(lab, job.exit(1, at=1), facts=facts))["findings"]
+    assert finding["id"] == "no-device" and phrase in finding["headline"]
+
+
 def test_the_tables_agree_with_nvidias_headers():
     tables = "".join(f.read_text() for f in ROOT.glob("report/knowledge/failures/*_results.def"))
     for family, prefix, header in [

@@ -1,4 +1,4 @@
-#include "report/machine/state/state.h"
+#include "report/machine/host_state.h"
 
 #include "report/base/text.h"
 

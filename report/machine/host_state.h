@@ -1,8 +1,8 @@
 /* What a host was doing just after a job failed on it: the facts that tell the causes of one
  * message apart. They are saved with the trace: add fields, never rename them. A number that is 0
  * is not known, or is no limit. */
-#ifndef REPORT_MACHINE_STATE_STATE_H
-#define REPORT_MACHINE_STATE_STATE_H
+#ifndef REPORT_MACHINE_HOST_STATE_H
+#define REPORT_MACHINE_HOST_STATE_H
 
 #include <stdint.h>
 
