@@ -46,6 +46,10 @@ static void launch_merge(const struct process *launch, struct process *image)
     image->launched = true;
     if (!launch->ending.known)
         return;
+    /* A process that is heard records its own end, unless a signal from outside gives it no time.
+     */
+    image->replaced =
+        image->heard && !image->ending.known && !image->crash && !launch->ending.signal;
     image->ending = launch->ending;
     alive_until(image, launch, launch->latest);
 }

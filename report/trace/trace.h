@@ -137,6 +137,7 @@ struct process {
     bool running;  /* when the facts were gathered */
     bool launched; /* it is the job that `cudatrace run` started */
     bool traced;   /* false if only the launcher saw it */
+    bool replaced; /* it became a program that left no trace, whose `ending` it has */
     enum snapshot_source snapshot;
     bool other_root; /* it sees other files than `attach` did, as in a container */
     struct ending ending;
