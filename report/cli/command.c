@@ -7,6 +7,7 @@
 #define COMMANDS(ROW)                                                                              \
     ROW(run)                                                                                       \
     ROW(report)                                                                                    \
+    ROW(why)                                                                                       \
     ROW(attach)                                                                                    \
     ROW(doctor)                                                                                    \
     ROW(diff)                                                                                      \

@@ -26,6 +26,7 @@ static const struct option_form known_options[] = {
     [OPTION_ANY_VERSION] = {"any-version", 0, NULL, "Allow a redirect to another major release"},
     [OPTION_FIX] = {"fix", 0, NULL, "Supply missing libraries from elsewhere on this machine"},
     [OPTION_NO_PROFILE] = {"no-profile", 0, NULL, "Do not read the job's Python stacks"},
+    [OPTION_HERE] = {"here", 0, NULL, "This machine wrote the log, so examine it too"},
     [OPTION_SECONDS] = {"seconds", 0, "N", "Watch for N seconds (default 2)"},
 };
 

@@ -22,6 +22,7 @@ enum option_id {
     OPTION_FIX,
     OPTION_NO_PROFILE,
     OPTION_SECONDS,
+    OPTION_HERE,
     OPTION_COUNT,
 };
 

@@ -1,4 +1,3 @@
-#include "report/base/disk.h"
 #include "report/base/path.h"
 #include "report/cli/command.h"
 #include "report/cli/open_trace.h"
@@ -6,42 +5,19 @@
 #include "report/redact/redact.h"
 #include "report/trace/save.h"
 
-static bool is_input(const struct trace *trace, const char *path)
-{
-    const char *real = disk_real_path(path);
-    EACH (file, trace->files)
-        if (real && text_equal(real, disk_real_path(*file)))
-            return true;
-    return false;
-}
-
 /* Saving a trace over itself adds its facts; saving it redacted would lose the original. */
 static bool outputs_check(const struct trace *trace, const struct options *options,
                           struct failure *failure)
 {
     const char *output = option_value(options, OPTION_OUTPUT);
     const char *save = option_value(options, OPTION_SAVE);
-    if (is_input(trace, output))
+    if (path_is_among(output, &trace->files))
         return fail(failure, "%s is the trace itself; give -o another file", output);
-    if (option_value(options, OPTION_REDACT) && is_input(trace, save))
+    if (option_value(options, OPTION_REDACT) && path_is_among(save, &trace->files))
         return fail(failure, "%s is the trace itself; give --save another file", save);
     if (save && output && text_equal(path_tidy(save), path_tidy(output)))
         return fail(failure, "%s cannot hold both the report and the trace", save);
     return true;
-}
-
-static bool report_write(const struct diagnosis *diagnosis, const struct options *options,
-                         struct failure *failure)
-{
-    const char *path = option_value(options, OPTION_OUTPUT);
-    FILE *stream = path ? fopen(path, "we") : stdout;
-    if (!stream)
-        return fail_errno(failure, "write", path);
-    report_print(stream, diagnosis, options);
-    if (!path)
-        return true;
-    bool whole = !ferror(stream);
-    return (fclose(stream) == 0 && whole) || fail_errno(failure, "write", path);
 }
 
 static int report_run(const struct options *options)
@@ -54,11 +30,7 @@ static int report_run(const struct options *options)
         (option_value(options, OPTION_REDACT) && !trace_redact(&trace, &failure)) ||
         (save && !trace_save(&trace, save, &failure)))
         return command_complain("%s", failure.message);
-
-    const struct diagnosis *diagnosis = diagnose(&trace);
-    if (!report_write(diagnosis, options, &failure))
-        return command_complain("%s", failure.message);
-    return diagnosis->counts[SEVERITY_ERROR] ? EXIT_FOUND : EXIT_FINE;
+    return report_deliver(&trace, options);
 }
 
 const struct command command_report = {

@@ -12,4 +12,10 @@ extern const char *const report_formats[];
 /* As --format and --verbose ask. */
 void report_print(FILE *stream, const struct diagnosis *diagnosis, const struct options *options);
 
+/* Writes the trace's report where -o says, and gives the command's exit status. */
+int report_deliver(const struct trace *trace, const struct options *options);
+
+/* Whether writing to `path`, which may be NULL, would overwrite one of the files. */
+bool path_is_among(const char *path, const text_list *files);
+
 #endif

@@ -1,6 +1,7 @@
 #include "report/diagnose/diagnosis.h"
 
 #include "report/diagnose/fixes/fixes.h"
+#include "report/diagnose/log_caveats.h"
 #include "report/diagnose/precedence.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/wording/watch.h"
@@ -125,7 +126,10 @@ struct diagnosis *diagnose(const struct trace *trace)
         fixes_make(*finding);
         diagnosis->counts[(*finding)->severity]++;
     }
-    caveats_list(diagnosis);
+    if (trace->log)
+        log_caveats_add(&diagnosis->caveats, trace->log, diagnosis->outcome);
+    else
+        caveats_list(diagnosis);
     flaws_list(diagnosis);
     return diagnosis;
 }

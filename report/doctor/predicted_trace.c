@@ -148,6 +148,12 @@ static json_t *events_predict(void *data)
         stacks_simulate(&prediction->python, &prediction->question->search, &learnt.checks);
     EACH (simulation, simulations)
         simulation_predict(prediction, *simulation);
+    const struct question *question = prediction->question;
+    if (question->failed_load) {
+        process_predict(prediction, &prediction->python);
+        load_predict(prediction, &(struct predicted_load){.requested = question->failed_load,
+                                                          .error = question->failed_error});
+    }
     return json_pack("{so so}", "events", prediction->events, "facts",
                      schema_save(&facts_schema, &learnt));
 }
@@ -183,9 +189,13 @@ static bool answer_take(struct trace *trace, const struct question *question, co
     struct facts learnt = {0};
     schema_load(&facts_schema, json_object_get(answer, "facts"), &learnt);
     learnt.unknown = skipped;
+    if (question->amend)
+        question->amend(trace, question->amend_data);
     trace_gather_beside(trace, &question->search, &learnt);
     if (question->redact && !trace_redact(trace, failure))
         return false;
+    if (question->redact && question->amend)
+        question->amend(trace, question->amend_data);
     struct facts *facts = (struct facts *)trace->processes.items[0]->facts;
     if (question->driver)
         other_driver_forget_own(&facts->system, question->sm);

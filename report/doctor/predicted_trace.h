@@ -11,6 +11,15 @@ struct question {
     unsigned sm;        /* another GPU than this machine's, or 0 */
     const char *driver; /* the version of another driver than its own, or NULL */
     bool redact;
+
+    /* A load that is known to have failed, with the loader's words; it gets a process of its own.
+     */
+    const char *failed_load, *failed_error;
+
+    /* Changes the trace before its facts are gathered, and again once redaction has made it anew.
+     */
+    void (*amend)(struct trace *trace, void *data);
+    void *amend_data;
 };
 
 /* One process for each stack of stacks.h, with the facts gathered as for any trace. */

@@ -114,5 +114,6 @@ const struct package *framework_among(const python_list *pythons, const char *pa
 const char *framework_describe(const struct package *package)
 {
     const struct framework *framework = framework_of_package(package->name);
-    return text_format("%s %s", framework ? framework->title : package->name, package->version);
+    const char *name = framework ? framework->title : package->name;
+    return package->version ? text_format("%s %s", name, package->version) : name;
 }

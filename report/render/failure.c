@@ -115,8 +115,17 @@ static void places_say(evidence_list *evidence, const struct symptom *root)
 static const char *process_describe(const struct process *process)
 {
     const char *program = path_base(process->argv.count ? process->argv.items[0] : process->exe);
+    program = process->log_file ? process->speaker : program;
     return process->rank != NOT_KNOWN ? text_format("rank %d", process->rank)
                                       : text_or(program, "a process");
+}
+
+static const char *line_describe(const struct symptom *symptom)
+{
+    const struct process *process = symptom->process;
+    return text_format("line %lld of %s%s%s", (long long)symptom->statement->line,
+                       process->log_file->name, process->speaker ? ", from " : "",
+                       process->speaker ? process_describe(process) : "");
 }
 
 /* Those that ended alike stand in one line. */
@@ -154,6 +163,8 @@ static void followers_say(evidence_list *evidence, const struct job_outcome *out
 static const char *remark_on(const struct diagnosis *diagnosis)
 {
     const struct symptom *root = diagnosis->outcome->root;
+    if (diagnosis->outcome->guessed && diagnosis->trace->log)
+        return "The log goes on after it, and does not show for certain that it ended the job.";
     if (diagnosis->outcome->guessed)
         return "The job failed after that process did; it may have had another reason.";
     if (is_explained(diagnosis) || was_stopped(root))
@@ -176,8 +187,10 @@ evidence_list failure_evidence(const struct diagnosis *diagnosis)
     text_list lines = root->kind == SYMPTOM_SIGNAL ? (text_list){0} : lines_of(root);
     for (size_t i = 1; i < lines.count && i <= MOST_MORE_LINES; i++)
         say(&evidence, "", text_shorten(lines.items[i], LONGEST_LINE));
+    if (process->log_file)
+        say(&evidence, "at", line_describe(root));
     places_say(&evidence, root);
-    if (diagnosis->trace->processes.count > 1 || process->rank != NOT_KNOWN)
+    if (!process->log_file && (diagnosis->trace->processes.count > 1 || process->rank != NOT_KNOWN))
         say(&evidence, "process",
             text_format("%d, %s%s%s", process->pid, process_describe(process),
                         process->rank != NOT_KNOWN && process->host ? " on " : "",
@@ -236,6 +249,13 @@ json_t *failure_json(const struct diagnosis *diagnosis)
         object, "basis",
         json_string(basis_names[outcome->guessed ? BASIS_INFERRED : BASIS_MEASURED]));
     json_object_set_new(object, "own_code", json_boolean(is_users_bug(diagnosis)));
+    json_object_set_new(object, "unmarked",
+                        json_boolean(outcome->root->said && outcome->root->said->unmarked));
     json_object_set_new(object, "followed", followed);
+    const struct log_file *file = outcome->root->process->log_file;
+    if (file)
+        json_object_set_new(object, "log",
+                            json_pack("{so sI}", "file", json_text(file->name), "line",
+                                      (json_int_t)outcome->root->statement->line));
     return object;
 }

@@ -109,8 +109,9 @@ const char *finding_whereabouts(const struct finding *finding, size_t all_proces
     text_list names = {0};
     EACH (each, finding->processes)
         if ((*each)->rank != NOT_KNOWN && names.count <= MOST_PROCESSES_NAMED)
-            texts_add_once(&names, text_format("rank %d on %s", (*each)->rank,
-                                               text_or((*each)->host, "an unknown host")));
+            texts_add_once(&names,
+                           text_format("rank %d%s%s", (*each)->rank, (*each)->host ? " on " : "",
+                                       text_or((*each)->host, "")));
     if (!names.count || finding->processes.count == all_processes)
         return NULL;
     if (names.count > MOST_PROCESSES_NAMED)

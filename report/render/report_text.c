@@ -17,6 +17,12 @@ enum { INDENT = 2, MOST_ROWS_BEFORE_FINDINGS = 11, SHORTEST_COMMAND = 24 };
 
 const char *report_outcome(const struct trace *trace)
 {
+    if (trace->log) {
+        int64_t lines = 0;
+        EACH (file, trace->log->files)
+            lines += file->lines;
+        return text_count((size_t)lines, "line");
+    }
     const struct process *leader = trace_leader(trace);
     int64_t ns = leader->latest;
     bool running = false;
@@ -44,11 +50,16 @@ const char *report_tally(const struct diagnosis *diagnosis)
         return texts_join(&parts, ", ");
     if (trace_leader(diagnosis->trace)->snapshot == SNAPSHOT_NOTHING)
         return "not allowed to read it";
-    return "no problem found";
+    return diagnosis->trace->log ? "it does not end with a failure" : "no problem found";
 }
 
 const char *report_command(const struct trace *trace)
 {
+    if (trace->log) {
+        size_t others = trace->log->files.count - 1;
+        const char *first = path_base(trace->log->files.items[0].name);
+        return others ? text_format("%s and %zu more", first, others) : first;
+    }
     const struct process *leader = trace_leader(trace);
     text_list words = {0};
     EACH (word, leader->argv)
@@ -147,7 +158,8 @@ void report_print_text(FILE *stream, const struct diagnosis *diagnosis, bool ver
         terminal_end_line(&terminal);
     failure_print(&terminal, diagnosis);
     now_print(&terminal, diagnosis, verbose);
-    if (table_first)
+    bool tabled = diagnosis->requests.count || !diagnosis->trace->log;
+    if (tabled && table_first)
         requests_print(&terminal, &diagnosis->requests);
     EACH (finding, diagnosis->findings) {
         terminal_end_line(&terminal);
@@ -156,7 +168,7 @@ void report_print_text(FILE *stream, const struct diagnosis *diagnosis, bool ver
     profile_print(&terminal, diagnosis->profile, verbose);
     ranks_print(&terminal, &diagnosis->ranks);
     jit_print(&terminal, diagnosis, verbose);
-    if (!table_first)
+    if (tabled && !table_first)
         requests_print(&terminal, &diagnosis->requests);
     redirects_print(&terminal, diagnosis);
     if (verbose)

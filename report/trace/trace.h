@@ -6,6 +6,7 @@
 #include "report/base/text.h"
 #include "report/machine/facts.h"
 #include "report/packages/job.h"
+#include "report/trace/log.h"
 #include "report/trace/watch.h"
 #include "report/words/statement.h"
 #include "tracer/format/event.h"
@@ -160,6 +161,9 @@ struct process {
     const char *driver;              /* the file */
     int64_t judged_sm; /* in a copy that is judged for another of its GPUs, that one's; else 0 */
     int driver_api;    /* 12090 is CUDA 12.9; 0 if not known */
+
+    const struct log_file *log_file; /* NULL unless the trace was made from logs */
+    const char *speaker;             /* what the prefix of its lines there calls it, or NULL */
 };
 
 /* Something that is missing from the trace. */
@@ -180,6 +184,7 @@ struct trace {
     bool predicted;             /* nothing ran: `doctor` worked it out from the files */
     bool other_gpu;             /* it was predicted for a GPU that this machine need not have */
     const char *other_driver;   /* likewise, the version of a driver; else NULL */
+    struct log *log;            /* NULL unless it was made from logs */
 };
 
 /* A variable as it was at exec. */

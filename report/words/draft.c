@@ -53,6 +53,7 @@ struct statement *draft_add(struct draft *draft, enum statement_kind kind,
         .logged = line->level != LEVEL_NONE,
         .time = line->time,
         .line = line->number,
+        .first_line = draft->count ? draft->chain[0]->first_line : line->number,
     };
     if (draft->count && draft->nested) {
         statement->raised_from = draft_current(draft)->raised_from;

@@ -16,6 +16,8 @@ static const struct layout_shape frame_shapes[] = {
     {LAYOUT_IPYTHON, "File %f:%n%$"},
     {LAYOUT_IPYTHON, "Cell %f, line %n, in %F("},
     {LAYOUT_IPYTHON, "Cell %f, line %n"},
+    {LAYOUT_IPYTHON, "[%f](%*) in %F("}, /* as Colab copies it */
+    {LAYOUT_IPYTHON, "[%f](%*) in %F"},
     {LAYOUT_IPYTHON, "%f in %F("},
     {LAYOUT_IPYTHON, "%f in <module>"},
     {LAYOUT_IPYTHON, "%f in <cell line: %n>"},

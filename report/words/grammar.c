@@ -76,10 +76,25 @@ static bool exception_take(struct draft *draft, const struct text_line *line)
     return true;
 }
 
+static bool quoting_take(struct draft *draft, const struct text_line *line)
+{
+    struct parts parts;
+    if (!exception_line_read(line->body, false, &parts))
+        return false;
+    parts.message.length = line->parts.message.length - (size_t)(parts.message.start - line->body);
+    opening_name_exception(draft, &parts, line);
+    await(draft, true);
+    opening_take_header(draft, line);
+    return true;
+}
+
 static enum fit frames_continue(struct draft *draft, const struct text_line *line)
 {
     if (has_form(line, FORM_TEST) || has_form(line, FORM_DUMP) || has_form(line, FORM_DEATH))
         return FIT_ENDS;
+    /* An exception's message may start with the traceback of another. */
+    if (has_form(line, FORM_HEADER) && line->parts.message.length && quoting_take(draft, line))
+        return FIT_TAKEN;
     /* Ranks that fail together mix their tracebacks, so a second header starts nothing new. */
     if (has_form(line, FORM_HEADER))
         return draft->headed && !draft->strays ? FIT_TAKEN : FIT_ENDS;

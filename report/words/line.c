@@ -22,20 +22,20 @@ static const struct {
     enum prefix_kind kind;
     const char *shape;
 } prefixes[] = {
-    {PREFIX_LAUNCHER, "[rank%r]:"},            /* PyTorch */
-    {PREFIX_LAUNCHER, "[default%r]:"},         /* torchrun --tee */
-    {PREFIX_LAUNCHER, "[%d,%r]<std%w>:"},      /* mpirun --tag-output */
-    {PREFIX_LAUNCHER, "[%r]<std%w>:"},         /* Horovod */
-    {PREFIX_LAUNCHER, "[pod/%N]"},             /* kubectl logs --prefix */
-    {PREFIX_LAUNCHER, "(pid=%p%*)"},           /* Ray */
-    {PREFIX_LAUNCHER, "(%N pid=%p%*)"},        /* Ray and vLLM */
-    {PREFIX_LAUNCHER, "%r: "},                 /* srun --label */
-    {PREFIX_MARGIN, "%T std%w F "},            /* Kubernetes' files */
-    {PREFIX_MARGIN, "#%d %d.%d "},             /* docker build */
-    {PREFIX_MARGIN, "%w %_%d %T %w %w[%d]: "}, /* the journal */
-    {PREFIX_LOGGER, ">>> "},                   /* Python's prompt ends a message as a record does */
-    {PREFIX_MARGIN, ">"},                      /* a quotation */
-    {PREFIX_LOGGER, "%T: %l %o]"},             /* TensorFlow */
+    {PREFIX_LAUNCHER, "[rank%r]:"},         /* PyTorch */
+    {PREFIX_LAUNCHER, "[default%r]:"},      /* torchrun --tee */
+    {PREFIX_LAUNCHER, "[%d,%r]<std%w>:"},   /* mpirun --tag-output */
+    {PREFIX_LAUNCHER, "[%r]<std%w>:"},      /* Horovod */
+    {PREFIX_LAUNCHER, "[pod/%N]"},          /* kubectl logs --prefix */
+    {PREFIX_LAUNCHER, "(pid=%p%*)"},        /* Ray */
+    {PREFIX_LAUNCHER, "(%N pid=%p%*)"},     /* Ray and vLLM */
+    {PREFIX_LAUNCHER, "%r: "},              /* srun --label */
+    {PREFIX_MARGIN, "%T std%w F "},         /* Kubernetes' files */
+    {PREFIX_MARGIN, "#%d %d.%d "},          /* docker build */
+    {PREFIX_MARGIN, "%w %_%T %w %w[%d]: "}, /* the journal */
+    {PREFIX_LOGGER, ">>> "},                /* Python's prompt ends a message as a record does */
+    {PREFIX_MARGIN, ">"},                   /* a quotation */
+    {PREFIX_LOGGER, "%T: %l %o]"},          /* TensorFlow */
     {PREFIX_LOGGER, "%T:%_%l %o]"},
     {PREFIX_LOGGER, "%T "},
     {PREFIX_LOGGER, "%T\t"},
@@ -81,7 +81,7 @@ struct prefix_index *prefix_index_new(void)
 /* Where the control sequence that starts at `at` ends. */
 static size_t escape_skip(const char *text, size_t at, size_t length)
 {
-    char kind = ++at < length ? text[at++] : '\0';
+    int kind = ++at < length ? (unsigned char)text[at++] : 0;
     if (kind == '[')
         while (at < length && (text[at] < '@' || text[at] > '~'))
             at++;

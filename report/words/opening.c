@@ -18,7 +18,7 @@ void opening_take_header(struct draft *draft, const struct text_line *line)
     draft->layout = text_has(rest, "─") ? LAYOUT_RICH : *rest ? LAYOUT_PYTHON : LAYOUT_IPYTHON;
     if (text_starts(lead.start, "+ Exception Group"))
         draft->indent = 0;
-    else if (!draft->lead && draft->layout == LAYOUT_PYTHON && lead.length &&
+    else if (draft->count == 1 && !draft->lead && draft->layout == LAYOUT_PYTHON && lead.length &&
              lead.length <= LONGEST_LEAD)
         draft->lead = span_text(lead, LONGEST_LEAD);
     /* NumPy leaves out the line break after the header. */
@@ -68,6 +68,12 @@ static void signal_take(struct draft *draft, const struct text_line *line)
     statement->other_pid = (int)span_number(parts->pid);
     statement->other_rank = (int)span_number(parts->rank);
     statement->last = true;
+    /* To name the signal is more than to say that something failed. */
+    if (statement->known && statement->known->role == ROLE_WRAPPER) {
+        memory_free((void *)statement->known_text);
+        statement->known = NULL;
+        statement->known_text = NULL;
+    }
     if (line->form->kind == FORM_DUMP)
         draft->stage = STAGE_DUMP;
 }

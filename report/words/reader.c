@@ -98,7 +98,7 @@ static void lead_skip(const struct reader *reader, const char *lead, struct text
         lead += number ? strspn(lead, "0123456789") : 1;
         text += number ? strspn(text, "0123456789") : 1;
     }
-    if (lead[*text ? 0 : strspn(lead, " ")])
+    if (lead[*text ? 0 : strspn(lead, " \t")])
         return;
     line->indent = strspn(text, " \t");
     line->body = text + line->indent;

@@ -69,7 +69,7 @@ static const char *time_skip(const char *text)
 static const char *word_skip(const char *text, char closing)
 {
     const char *end = text;
-    while ((unsigned char)*end > ' ' && *end != closing)
+    while ((unsigned char)*end > ' ' && (*end != closing || closing == '%'))
         end++;
     return end > text ? end : NULL;
 }
@@ -129,7 +129,7 @@ static const char *directive_skip(char name, char closing, const char *text, str
     case '%':
         return *text == '%' ? text + 1 : NULL;
     default:
-        return word_skip(text, closing == '%' ? '\0' : closing);
+        return word_skip(text, closing);
     }
 }
 

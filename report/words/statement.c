@@ -55,3 +55,19 @@ void statements_sort(statement_list *statements)
 {
     LIST_SORT(*statements, compare_moments);
 }
+
+void statement_rewrite(const struct statement *statement,
+                       const char *(*rewrite)(const char *text, void *data), void *data)
+{
+    for (struct statement *link = (struct statement *)statement; link;
+         link = (struct statement *)link->inner) {
+        link->message = rewrite(link->message, data);
+        link->type = link->type ? rewrite(link->type, data) : NULL;
+        link->known_text = link->known_text ? rewrite(link->known_text, data) : NULL;
+        EACH (frame, link->frames) {
+            frame->file = rewrite(frame->file, data);
+            frame->function = frame->function ? rewrite(frame->function, data) : NULL;
+            frame->source = frame->source ? rewrite(frame->source, data) : NULL;
+        }
+    }
+}

@@ -44,12 +44,18 @@ struct statement {
     bool logged;   /* a logger wrote it, so an exception was caught, if only to be raised again */
     bool unmarked; /* nothing in it reads as a failure: see `struct said` */
 
-    int64_t time; /* as the reader was told it */
-    int64_t line; /* of the text, from 1: where `message` starts */
+    int64_t time;        /* as the reader was told it */
+    int64_t line;        /* of the text, from 1: where `message` starts */
+    int64_t first_line;  /* where the text of its whole chain starts */
+    int64_t lines_after; /* in a log, the lines of ordinary output that follow it */
 };
 typedef LIST(const struct statement *) statement_list;
 
 void statements_sort(statement_list *statements); /* by time, and then by line */
+
+/* Replaces each of the texts in it and in its chain. */
+void statement_rewrite(const struct statement *statement,
+                       const char *(*rewrite)(const char *text, void *data), void *data);
 
 /* The bytes that it holds, with its chain. */
 size_t statement_size(const struct statement *statement);

@@ -3,7 +3,7 @@
 BENCHMARK = TEST_BUILD=$(abspath $(BUILD)) TEST_CACHE=$(CACHE) PYTHONPATH=tests $(TOOLS)/bin/python
 SIZES ?= 1
 
-.PHONY: bench bench-doctor bench-inspect bench-ranks bench-watcher
+.PHONY: bench bench-doctor bench-inspect bench-ranks bench-watcher bench-why
 
 # For some rows only: make bench ROWS='dlsym true'
 bench: test-programs
@@ -22,3 +22,7 @@ bench-watcher: all
 
 bench-ranks: test-programs
 	$(BENCHMARK) tests/bench/ranks.py $(SIZES)
+
+# Writes logs of 1 GB, one at a time, in the folder for temporary files.
+bench-why: all
+	$(BENCHMARK) tests/bench/why_speed.py $(ROWS)

@@ -36,7 +36,7 @@ bool course_went_on(const struct course *course, int64_t time_us)
 
 /* Such a traceback reaches out to where Python began, as that of an uncaught exception does. Exit
  * handlers may do anything after it. */
-static bool reached_the_top(const struct symptom *symptom)
+bool symptom_reached_the_top(const struct symptom *symptom)
 {
     const frame_list *frames = &symptom->said->frames;
     return frames->count && !symptom->said->logged &&
@@ -53,7 +53,7 @@ static bool may_be_last(const struct course *course, const struct symptom *sympt
     if (symptom->said->of_another && course->children.count)
         return false;
     return symptom->said->last ||
-           (ending->status == PYTHON_UNCAUGHT_STATUS && reached_the_top(symptom)) ||
+           (ending->status == PYTHON_UNCAUGHT_STATUS && symptom_reached_the_top(symptom)) ||
            !process_went_on(course->process, symptom->time_us);
 }
 
@@ -87,8 +87,9 @@ static bool words_explain_signal(const struct course *course, const struct sympt
         return false;
     if (death->signal == SIGABRT || symptom_role(death) == ROLE_CASCADE)
         return timing_is_soon(words->time_us, death->time_us);
-    return words->kind == SYMPTOM_EXCEPTION && reached_the_top(words) && !death->frames.count &&
-           course->process->crash && timing_is_soon(words->time_us, death->time_us);
+    return words->kind == SYMPTOM_EXCEPTION && symptom_reached_the_top(words) &&
+           !death->frames.count && course->process->crash &&
+           timing_is_soon(words->time_us, death->time_us);
 }
 
 static struct symptom *last_symptom_of(const struct course *course)

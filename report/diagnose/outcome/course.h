@@ -35,4 +35,7 @@ bool course_failed(const struct course *course);
 /* Whether, after that moment, it loaded a library, used the GPU or started a process. */
 bool course_went_on(const struct course *course, int64_t time_us);
 
+/* Whether it is a traceback that looks like that of an uncaught exception. */
+bool symptom_reached_the_top(const struct symptom *symptom);
+
 #endif

@@ -3,9 +3,11 @@
 #include <signal.h>
 #include <string.h>
 
+#include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/knowledge/exceptions.h"
 #include "report/knowledge/failures/results.h"
+#include "report/packages/metadata.h"
 #include "report/packages/python.h"
 #include "report/words/signals.h"
 
@@ -64,11 +66,29 @@ const struct code_frame *symptom_frame(const struct symptom *symptom)
     return NULL;
 }
 
+/* With only a log to go by, a package has the name of its folder. */
+static const struct package *package_told(const struct log *log, const char *file)
+{
+    const char *site = python_site_of(file);
+    const char *folder = site ? text_between(path_below(file, site), "", "/") : NULL;
+    if (!folder || !*folder)
+        return NULL;
+    struct package *package = NEW(struct package);
+    if (!metadata_from_folder_name(folder, package))
+        package->name = metadata_normal_name(text_between(folder, "", "."));
+    const struct package *listed = facts_package(&log->told, package->name, NULL);
+    *package = listed ? *listed : *package;
+    package->site = site;
+    return package;
+}
+
 static void package_find(struct symptom *symptom)
 {
     const struct code_frame *frame = symptom_frame(symptom);
     const char *file = text_or(symptom->library, frame ? frame->file : NULL);
     symptom->package = text_starts(file, "/") ? facts_owner(symptom->process->facts, file) : NULL;
+    if (file && symptom->process->log_file && !symptom->process->facts)
+        symptom->package = package_told(symptom->process->log_file->log, file);
 }
 
 static void symptom_add(symptom_list *symptoms, const struct process *process, int64_t time,

@@ -114,7 +114,9 @@ struct examination examination_start(const struct trace *trace, const struct job
         .trace = trace,
         .cohort = cohort,
         .process = process,
-        .facts = process->facts ? process->facts : &no_facts,
+        .facts = process->facts ? process->facts
+                 : trace->log   ? &trace->log->told
+                                : &no_facts,
         .outcome = outcome,
         .fate = fate,
         .symptoms = fate.symptoms,

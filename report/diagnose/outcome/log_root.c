@@ -1,0 +1,203 @@
+#include "report/diagnose/outcome/log_root.h"
+
+#include <signal.h>
+
+#include "report/base/text.h"
+#include "report/diagnose/outcome/mentions.h"
+#include "report/knowledge/exceptions.h"
+
+/* How surely a symptom ends its process, and how much it says of why. */
+enum weight { ABORT, REMARK, KNOWN, CAUGHT, SIGNAL, UNCAUGHT };
+
+/* The lines of ordinary output that may follow a symptom at the end of a job. Python writes what it
+ * has buffered after its traceback, and a paste goes on in prose. */
+static const int64_t patience[] = {
+    [ABORT] = 300, [REMARK] = 5, [KNOWN] = 100, [CAUGHT] = 25, [SIGNAL] = 300, [UNCAUGHT] = 300,
+};
+
+static enum weight weight_of(const struct symptom *symptom)
+{
+    const struct statement *said = symptom->said;
+    if (said->kind == STATEMENT_SIGNAL)
+        return said->signal == SIGABRT ? ABORT : SIGNAL;
+    /* Such an exception may quote its child's words, but the child's own say it better. */
+    if (exception_class(symptom->type) == EXCEPTION_OF_CHILD)
+        return KNOWN;
+    if (said->last || symptom_reached_the_top(symptom))
+        return UNCAUGHT;
+    if (said->kind == STATEMENT_EXCEPTION)
+        return CAUGHT;
+    return symptom->known || said->frames.count ? KNOWN : REMARK;
+}
+
+static int64_t patience_for(const struct symptom *symptom)
+{
+    bool pasted_alone = symptom->kind == SYMPTOM_EXCEPTION && !symptom->said->frames.count;
+    return symptom_role(symptom) != ROLE_CAUSE ? patience[UNCAUGHT]
+           : pasted_alone                      ? patience[KNOWN]
+                                               : patience[weight_of(symptom)];
+}
+
+static int64_t lines_between(const struct symptom *earlier, const struct symptom *later)
+{
+    return earlier->said->lines_after - (later ? later->said->lines_after : 0);
+}
+
+/* The errors at the end: each is soon followed by another of them, or by the end itself. */
+static symptom_list last_episode(const symptom_list *errors)
+{
+    symptom_list episode = {0};
+    const struct symptom *anchor = NULL;
+    for (size_t i = errors->count; i--;) {
+        struct symptom *error = errors->items[i];
+        if (lines_between(error, anchor) > patience_for(error))
+            continue;
+        *LIST_ADD(episode) = error;
+        if (weight_of(error) != REMARK)
+            anchor = error;
+    }
+    LIST_SORT(episode, symptoms_compare_times);
+    return episode;
+}
+
+/* Whether `later` is a failure of its own, beside which an equal one before it was passed. */
+static bool supersedes(const struct symptom *later, const struct symptom *earlier, bool many)
+{
+    bool one_process = later->process == earlier->process && (later->process->speaker || !many);
+    bool may_report_it = exception_class(later->type) == EXCEPTION_OPEN && !later->known &&
+                         lines_between(earlier, later) <= patience[REMARK];
+    return one_process && later->kind == SYMPTOM_EXCEPTION && !may_report_it &&
+           !symptom_repeats(later, earlier);
+}
+
+/* The system may say why it sent a signal after the shell has reported it. */
+static bool explains_signal(const struct symptom *later, const struct symptom *earlier)
+{
+    return earlier->signal == SIGKILL && later->kind == SYMPTOM_MESSAGE && later->known &&
+           later->known != earlier->known;
+}
+
+/* The first of the weightiest causes. Wrappers show that several processes share the lines. */
+static struct symptom *cause_among(const symptom_list *episode)
+{
+    bool many = false;
+    EACH (each, *episode)
+        many |= symptom_role(*each) != ROLE_CAUSE;
+    struct symptom *best = NULL;
+    enum weight heaviest = ABORT;
+    EACH (each, *episode) {
+        enum weight weight = weight_of(*each);
+        if (symptom_role(*each) == ROLE_CAUSE &&
+            (!best || weight > heaviest || explains_signal(*each, best) ||
+             (weight == heaviest && (supersedes(*each, best, many) ||
+                                     (weight == KNOWN && (*each)->known && !best->known))))) {
+            best = *each;
+            heaviest = weight > heaviest ? weight : heaviest;
+        }
+    }
+    return best;
+}
+
+/* Other ranks may wait for a dead one for an hour, and other compilers go on after one has failed.
+ */
+static struct symptom *cause_before(const symptom_list *errors, const struct symptom *first)
+{
+    symptom_list earlier = {0};
+    const struct symptom *last = NULL;
+    for (size_t i = errors->count; i--;) {
+        struct symptom *error = errors->items[i];
+        if (error->time_us >= first->time_us || symptom_role(error) != ROLE_CAUSE ||
+            weight_of(error) < KNOWN || (last && lines_between(error, last) > patience_for(error)))
+            continue;
+        last = *LIST_ADD(earlier) = error;
+    }
+    LIST_SORT(earlier, symptoms_compare_times);
+    return cause_among(&earlier);
+}
+
+static struct symptom *first_of_role(const symptom_list *episode, enum message_role role)
+{
+    struct symptom *first = NULL;
+    EACH (each, *episode)
+        if (symptom_role(*each) == role &&
+            (!first || (first->kind != SYMPTOM_EXCEPTION && (*each)->kind == SYMPTOM_EXCEPTION)))
+            first = *each;
+    return first;
+}
+
+/* A program may print such an error and go on. */
+static bool may_be_outlived(const struct symptom *symptom)
+{
+    const struct statement *said = symptom->said;
+    return said->lines_after > 0 && weight_of(symptom) != ABORT && weight_of(symptom) < SIGNAL &&
+           (said->frames.count || said->kind == STATEMENT_MESSAGE);
+}
+
+static struct log_root root_choose(const symptom_list *errors, const symptom_list *episode)
+{
+    struct symptom *cause = cause_among(episode);
+    struct symptom *cascade = first_of_role(episode, ROLE_CASCADE);
+    struct symptom *wrapper = first_of_role(episode, ROLE_WRAPPER);
+    struct symptom *sign = cascade && (cascade->known || !wrapper) ? cascade : wrapper;
+    if (!sign)
+        return (struct log_root){cause, .guessed = cause && may_be_outlived(cause)};
+    if (cause && weight_of(cause) != REMARK)
+        return (struct log_root){.root = cause};
+
+    bool stopped = sign == cascade && !cascade->known;
+    /* Launchers log remarks of their own around every failure. */
+    if (cause && !cause->said->logged && !stopped)
+        return (struct log_root){.root = cause};
+    struct symptom *earlier = stopped ? NULL : cause_before(errors, episode->items[0]);
+    return (struct log_root){earlier ? earlier : sign, .guessed = earlier};
+}
+
+/* Libraries print the reason for an error, perhaps as a warning, before a framework raises one. */
+static bool leads_to(const struct symptom *symptom, const struct symptom *root)
+{
+    if (!symptom->known || symptom_role(symptom) != ROLE_CAUSE || symptom->time_us > root->time_us)
+        return false;
+    return symptom_is_about(root, SUBJECT_GPU)
+               ? symptom_is_about(symptom, SUBJECT_GPU)
+               : (root->known || root->signal) && lines_between(symptom, root) <= patience[REMARK];
+}
+
+static void others_sort(struct log_root *found, const symptom_list *all,
+                        const symptom_list *episode)
+{
+    struct symptom *root = found->root;
+    EACH (each, *all)
+        if (*each != root && leads_to(*each, root))
+            *LIST_ADD(found->leading) = *each;
+    EACH (each, *episode) {
+        if (*each == root || (*each)->time_us < root->time_us ||
+            ((*each)->kind == SYMPTOM_MESSAGE && !(*each)->said->last))
+            continue;
+        bool own_death = (*each)->signal && ((*each)->signal == root->signal ||
+                                             ((*each)->signal == SIGABRT && !root->signal));
+        if (!own_death)
+            *LIST_ADD(found->following) = *each;
+        else if (!root->signal || (*each)->frames.count)
+            symptom_add_crash(root, *each);
+    }
+}
+
+struct log_root log_root_find(const struct trace *trace, const struct courses *courses)
+{
+    symptom_list all = {0}, errors = {0};
+    EACH (process, trace->processes)
+        EACH (each, courses_get(courses, *process)->symptoms)
+            if ((*each)->said)
+                *LIST_ADD(all) = *each;
+    LIST_SORT(all, symptoms_compare_times);
+    EACH (each, all)
+        if (!(*each)->said->passing)
+            *LIST_ADD(errors) = *each;
+    symptom_list episode = last_episode(&errors);
+    struct log_root found = root_choose(&errors, &episode);
+    if (found.root)
+        others_sort(&found, &all, &episode);
+    else if (errors.count)
+        found.outlived = errors.items[errors.count - 1];
+    return found;
+}
