@@ -25,7 +25,7 @@ void log_caveats_add(text_list *caveats, const struct log *log, const struct job
         if (file->cut_short)
             texts_add(caveats, text_format("%s breaks off, so its end is unknown.", file->name));
     if (log->dropped)
-        texts_add(caveats, text_format("The log holds too many errors to keep. %lld were left out, "
+        texts_add(caveats, text_format("The log holds too many errors to keep. At least %lld were left out, "
                                        "the repeated ones first.",
                                        (long long)log->dropped));
     if (outcome->root)

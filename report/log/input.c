@@ -7,8 +7,9 @@
 #include <zlib.h>
 
 #include "report/base/quote.h"
+#include "report/words/shape.h"
 
-enum { CHUNK = 1 << 17, SAMPLE = 4096 };
+enum { SAMPLE = 4096, CHUNKS_HELD = LOG_END / LOG_CHUNK };
 
 #define UTF8_MARK "\xEF\xBB\xBF"
 #define NOT_UTF8 "is in UTF-16, as Windows saves text. Convert it with: iconv -f UTF-16 -t UTF-8"
@@ -45,35 +46,51 @@ static bool start_check(const char *path, const char *name, const char *bytes, s
                         name == path ? quote_shell(path) : "FILE");
     if (is_binary(bytes, length))
         return fail(failure, "%s is a binary file, and no log", name);
-    if (length < CHUNK && strspn(bytes, " \t\r\n") == length)
+    if (length < LOG_CHUNK && strspn(bytes, " \t\r\n") == length)
         return fail(failure, "%s is empty", name);
     return true;
 }
 
-static bool chunks_feed(gzFile file, const char *path, const char *name, struct reader *reader,
-                        struct failure *failure)
+static bool read_complain(gzFile file, const char *path, const char *name, struct failure *failure)
 {
-    char *chunk = memory_alloc(CHUNK + 1);
-    int length = gzread(file, chunk, CHUNK), error;
-    if (length >= 0) {
-        size_t mark = text_starts(chunk, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
-        if (!start_check(path, name, chunk + mark, (size_t)length - mark, failure))
-            return false;
-        reader_feed(reader, chunk + mark, (size_t)length - mark, 0);
-    }
-    while (length > 0 && (length = gzread(file, chunk, CHUNK)) > 0)
-        reader_feed(reader, chunk, (size_t)length, 0);
-    if (length < 0 && gzerror(file, &error) && error == Z_ERRNO)
-        return errno == EISDIR ? fail(failure,
-                                      "%s is a folder. Name the logs in it, or for a "
-                                      "trace use: cudatrace report %s",
-                                      name, quote_shell(path))
-                               : fail_errno(failure, "read", name);
-    memory_free(chunk);
-    return length == 0 || fail(failure, "%s is damaged: its compressed data is not valid", name);
+    int error;
+    gzerror(file, &error);
+    if (error != Z_ERRNO)
+        return fail(failure, "%s is damaged: its compressed data is not valid", name);
+    if (errno == EISDIR)
+        return fail(failure,
+                    "%s is a folder. Name the logs in it, or for a trace use: cudatrace report %s",
+                    name, quote_shell(path));
+    return fail_errno(failure, "read", name);
 }
 
-bool log_input_feed(const char *path, struct reader *reader, bool *cut_short,
+/* A chunk is held back until it is known whether the end is near, since a pipe cannot be asked. */
+static bool chunks_feed(gzFile file, const char *path, const char *name, struct log_sink sink,
+                        struct failure *failure)
+{
+    char *ring = memory_alloc(LOG_END);
+    struct span held[CHUNKS_HELD] = {0};
+    size_t count = 0;
+    for (int length = 1; length > 0; count++) {
+        struct span *chunk = &held[count % CHUNKS_HELD];
+        char *bytes = ring + count % CHUNKS_HELD * LOG_CHUNK;
+        if (chunk->length)
+            sink.take(sink.data, chunk->start, chunk->length, false);
+        if ((length = gzread(file, bytes, LOG_CHUNK)) < 0)
+            return read_complain(file, path, name, failure);
+        size_t mark = !count && text_starts(bytes, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+        *chunk = (struct span){bytes + mark, (size_t)length - mark};
+        if (!count && !start_check(path, name, chunk->start, chunk->length, failure))
+            return false;
+    }
+    for (size_t i = count; i < count + CHUNKS_HELD; i++)
+        if (held[i % CHUNKS_HELD].length)
+            sink.take(sink.data, held[i % CHUNKS_HELD].start, held[i % CHUNKS_HELD].length, true);
+    memory_free(ring);
+    return true;
+}
+
+bool log_input_feed(const char *path, struct log_sink sink, bool *cut_short,
                     struct failure *failure)
 {
     bool piped = text_equal(path, "-");
@@ -81,7 +98,7 @@ bool log_input_feed(const char *path, struct reader *reader, bool *cut_short,
     gzFile file = gzdopen(piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC), "rb");
     if (!file)
         return fail_errno(failure, "read", name);
-    bool fed = chunks_feed(file, path, name, reader, failure);
+    bool fed = chunks_feed(file, path, name, sink, failure);
     *cut_short = gzclose(file) == Z_BUF_ERROR;
     return fed;
 }

@@ -7,10 +7,15 @@
 #include "report/log/told.h"
 #include "tracer/words/secrets.h"
 
+/* A log is flooded with errors where one chunk has more than this many. */
+enum { FLOOD = 8 };
+
 struct reading {
     struct listener listener;
     struct trace *trace;
+    struct reader *reader;
     struct harvest harvest;
+    size_t in_chunk; /* the statements that the last chunk gave */
     struct telling telling;
     struct map processes; /* by their file and speaker */
 
@@ -43,6 +48,7 @@ static int64_t last_line_of(const struct statement *statement)
 static void statement_take(void *data, const struct speaker *speaker, struct statement *statement)
 {
     struct reading *reading = data;
+    reading->in_chunk++;
     bool is_noise = statement->known && statement->known->role == ROLE_NOISE;
     if (statement->kind == STATEMENT_MESSAGE && is_noise) {
         statement_free(statement);
@@ -66,15 +72,23 @@ static void line_watch(void *data, const struct text_line *line)
         reading->listener.watch = NULL;
 }
 
-static bool file_read(struct reading *reading, struct reader *reader, const char *path,
-                      struct failure *failure)
+/* Most of a flood in the middle of a log would be dropped anyway. */
+static void chunk_take(void *data, const char *bytes, size_t length, bool near_end)
+{
+    struct reading *reading = data;
+    reading->listener.hurried = !near_end && reading->harvest.dropped && reading->in_chunk > FLOOD;
+    reading->in_chunk = 0;
+    reader_feed(reading->reader, bytes, length, 0);
+}
+
+static bool file_read(struct reading *reading, const char *path, struct failure *failure)
 {
     struct log_file *file = &reading->trace->log->files.items[reading->file];
     reading->listener.watch = line_watch;
     reading->counted = reading->ordinary = reading->described = 0;
-    if (!log_input_feed(path, reader, &file->cut_short, failure))
+    if (!log_input_feed(path, (struct log_sink){chunk_take, reading}, &file->cut_short, failure))
         return false;
-    file->lines = reader_finish(reader);
+    file->lines = reader_finish(reading->reader);
     ordinary_count(reading, file->lines);
     EACH (entry, reading->harvest.entries)
         if (entry->file == reading->file && entry->ordinary < reading->ordinary)
@@ -149,14 +163,15 @@ bool log_read(struct trace *trace, const text_list *paths, struct failure *failu
 {
     struct log *log = NEW(struct log);
     *trace = (struct trace){.log = log};
-    struct reading reading = {{statement_take, .data = &reading}, trace, .telling = {.facts = &log->told}};
+    struct reading reading = {
+        {statement_take, .data = &reading}, trace, .telling = {.facts = &log->told}};
     EACH (path, *paths)
         *LIST_ADD(log->files) =
             (struct log_file){text_equal(*path, "-") ? STANDARD_INPUT : *path, .log = log};
 
-    struct reader *reader = reader_new(&reading.listener);
+    reading.reader = reader_new(&reading.listener);
     for (; reading.file < paths->count; reading.file++) {
-        if (!file_read(&reading, reader, paths->items[reading.file], failure))
+        if (!file_read(&reading, paths->items[reading.file], failure))
             return false;
         process_of(&reading, reading.file, (struct speaker){"", NOT_KNOWN, NOT_KNOWN});
     }

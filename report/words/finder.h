@@ -1,12 +1,12 @@
-/* Looks for hundreds of keys in a text at once, at the cost of one look-up in a table for each
- * byte. Most lines of a long log hold none, and this is all that they cost. */
+/* Looks for hundreds of keys in a text at once, at the cost of one look-up in a table for every
+ * second byte. Most lines of a long log hold none, and this is all that they cost. */
 #ifndef REPORT_WORDS_FINDER_H
 #define REPORT_WORDS_FINDER_H
 
 #include "report/base/list.h"
 #include "report/words/shape.h"
 
-enum { FINDER_SHORTEST_KEY = 4 };
+enum { FINDER_SHORTEST_KEY = 5 };
 
 typedef LIST(struct span) span_list;
 typedef LIST(size_t) index_list;

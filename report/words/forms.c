@@ -8,7 +8,7 @@
 
 const struct form forms[] = {
     {FORM_HEADER, "%mTraceback (most recent call last)"},
-    {FORM_TEST, "____%w %* ___"},
+    {FORM_TEST, "_____%* ___"},
     {FORM_FRAME, "File \"%f\", line %n"},
     {FORM_CAUSE, "%*The above exception was the direct cause of the following exception"},
     {FORM_CONTEXT, "%*During handling of the above exception, another exception occurred"},

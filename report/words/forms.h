@@ -26,7 +26,7 @@ enum form_kind {
 
 struct form {
     enum form_kind kind;
-    const char *shape; /* see shape.h; its longest literal has four letters or more */
+    const char *shape; /* see shape.h; its longest literal has five letters or more */
 };
 
 /* Of several that fit a line, the earlier counts. */

@@ -7,7 +7,10 @@
 
 /* The keys are those of the messages, then those of the forms, then these. A logger's level makes a
  * statement of any line, and glog gives the level as one letter, beside a file of C++. */
-static const char *const level_keys[] = {"ERROR", "CRITICAL", "FATAL", ".cc:", ".cpp:"};
+static const char *const level_keys[] = {
+    "ERROR", "CRITICAL", "FATAL", ".cpp:", ".cc:1", ".cc:2", ".cc:3",
+    ".cc:4", ".cc:5",    ".cc:6", ".cc:7", ".cc:8", ".cc:9",
+};
 
 struct lexicon {
     struct finder *finder;
@@ -30,10 +33,33 @@ struct lexicon *lexicon_new(void)
     return lexicon;
 }
 
-bool lexicon_scan(struct lexicon *lexicon, const char *text, size_t length)
+static bool row_matches(const struct message *row, const char *text)
+{
+    return strstr(text, row->fragment) && (!row->also || strstr(text, row->also));
+}
+
+static enum promise promise_of(size_t key, const char *text)
+{
+    if (key < message_count)
+        return messages[key].role != ROLE_NOISE && row_matches(&messages[key], text)
+                   ? PROMISE_ERROR
+                   : PROMISE_NOTHING;
+    if (key >= message_count + form_count)
+        return PROMISE_DETAIL;
+    enum form_kind kind = forms[key - message_count].kind;
+    return kind == FORM_HEADER || kind == FORM_FRAME || kind == FORM_WARNING ? PROMISE_DETAIL
+                                                                             : PROMISE_ERROR;
+}
+
+enum promise lexicon_scan(struct lexicon *lexicon, const char *text, size_t length)
 {
     lexicon->found = finder_search(lexicon->finder, text, length);
-    return lexicon->found->count > 0;
+    enum promise most = PROMISE_NOTHING;
+    EACH (key, *lexicon->found) {
+        enum promise promise = promise_of(*key, text);
+        most = promise > most ? promise : most;
+    }
+    return most;
 }
 
 static int role_worth(const struct message *message)
@@ -53,7 +79,7 @@ static void row_try(const struct message *row, struct text_line *line)
 {
     bool is_noise = line->known && line->known->role == ROLE_NOISE;
     if (!is_noise && (row->role == ROLE_NOISE || message_tells_more(row, line->known)) &&
-        strstr(line->whole, row->fragment) && (!row->also || strstr(line->whole, row->also)))
+        row_matches(row, line->whole))
         line->known = row;
 }
 

@@ -6,8 +6,13 @@
 
 struct lexicon *lexicon_new(void);
 
-/* False if the text can be neither, whatever its prefixes are. */
-bool lexicon_scan(struct lexicon *lexicon, const char *text, size_t length);
+/* What a line may turn out to be, once its prefixes are off. */
+enum promise {
+    PROMISE_NOTHING, /* or noise */
+    PROMISE_DETAIL,  /* a warning, a part of a traceback, or a logger's error in unknown words */
+    PROMISE_ERROR,
+};
+enum promise lexicon_scan(struct lexicon *lexicon, const char *text, size_t length);
 
 /* Sets the line's `known` and `form`. Its text must be the last that was scanned. */
 void lexicon_classify(const struct lexicon *lexicon, struct text_line *line);

@@ -162,11 +162,13 @@ static void piece_read(struct reader *reader)
     reader->text[length] = '\0';
     if (strchrnul(reader->text, '\x1b') != reader->text + length)
         reader->text[length = line_clean(reader->text, length)] = '\0';
-    if (lexicon_scan(reader->lexicon, reader->text, length) || reader->open_drafts ||
-        reader->listener->watch)
+    const struct listener *listener = reader->listener;
+    enum promise promise = lexicon_scan(reader->lexicon, reader->text, length);
+    if (listener->hurried ? promise == PROMISE_ERROR
+                          : promise || reader->open_drafts || listener->watch)
         line_read(reader);
 
-    if (reader->drafted > MOST_DRAFTED)
+    if (reader->drafted > MOST_DRAFTED || (listener->hurried && reader->open_drafts))
         voices_sweep(reader, INT64_MAX);
     if (++reader->pieces >= reader->next_sweep) {
         int64_t patience = PATIENCE * ((int64_t)reader->voices.count + 4);

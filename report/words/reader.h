@@ -24,6 +24,8 @@ struct listener {
     /* While this is set, it is shown every line, which makes the reading several times slower. */
     void (*watch)(void *data, const struct text_line *line);
     void *data;
+    /* While this is set, only the first line of each error is read, which is much faster. */
+    bool hurried;
 };
 
 /* The listener is not copied, and may be changed later. */
