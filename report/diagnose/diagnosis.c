@@ -1,6 +1,7 @@
 #include "report/diagnose/diagnosis.h"
 
 #include "report/diagnose/fixes/fixes.h"
+#include "report/diagnose/fixes/vouched.h"
 #include "report/diagnose/log_caveats.h"
 #include "report/diagnose/precedence.h"
 #include "report/diagnose/rules/base/owners.h"
@@ -124,6 +125,8 @@ struct diagnosis *diagnose(const struct trace *trace)
     diagnosis->findings = precedence_merge(&diagnosis->exams, &diagnosis->ranks);
     EACH (finding, diagnosis->findings) {
         fixes_make(*finding);
+        if (trace->log && !trace->log->here)
+            fixes_keep_vouched(*finding);
         diagnosis->counts[(*finding)->severity]++;
     }
     if (trace->log)

@@ -176,6 +176,7 @@ bool log_read(struct trace *trace, const text_list *paths, struct failure *failu
         process_of(&reading, reading.file, (struct speaker){"", NOT_KNOWN, NOT_KNOWN});
     }
     statements_deal(&reading);
+    told_complete(&log->told);
     log->dropped = reading.harvest.dropped;
     return true;
 }

@@ -5,6 +5,8 @@
 
 #include "report/base/text.h"
 #include "report/knowledge/gpus.h"
+#include "report/knowledge/published.h"
+#include "report/knowledge/wheels.h"
 #include "report/packages/metadata.h"
 
 enum { MOST_PACKAGES = 4000, LONGEST_VALUE = 80 };
@@ -137,4 +139,36 @@ bool told_take(struct telling *telling, const struct text_line *line)
         if (shape_match(tellings[row].shape, line->body, &parts))
             return value_take(telling, row, &parts);
     return false;
+}
+
+/* A build from another index than PyPI says in its version what it is for: "+cu128", "+cpu". */
+static void build_complete(struct package *package)
+{
+    const char *local = package->version ? package_local_version(package) : NULL;
+    package->cpu_only |= text_equal(local, "cpu");
+    if (local && !package->cuda && shape_fits("cu%d%$", local) && strlen(local) == strlen("cu128"))
+        package->cuda = text_format("%.2s.%s", local + strlen("cu"), local + strlen("cu12"));
+}
+
+static void pins_check(struct facts *facts, const struct package *package)
+{
+    const struct published *release =
+        package->version ? published_find(package->name, package->version) : NULL;
+    if (!release)
+        return;
+    EACH (other, facts->pythons.items->packages) {
+        const char *need = other->version ? published_need(release, other->name) : NULL;
+        if (need && !wheel_holds_gpu_tools(other->name) && !package_meets(other, need))
+            *LIST_ADD(facts->conflicts.unmet) = (struct pin){
+                package->name, package->version, other->name, need, .version = other->version};
+    }
+}
+
+void told_complete(struct facts *facts)
+{
+    EACH (python, facts->pythons)
+        EACH (package, python->packages) {
+            build_complete(package);
+            pins_check(facts, package);
+        }
 }

@@ -16,4 +16,7 @@ struct telling {
 /* True if the line is a part of such a description. */
 bool told_take(struct telling *telling, const struct text_line *line);
 
+/* Adds what the tables know of the releases that were named: their CUDA, and their pins. */
+void told_complete(struct facts *facts);
+
 #endif

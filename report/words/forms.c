@@ -10,6 +10,7 @@ const struct form forms[] = {
     {FORM_HEADER, "%mTraceback (most recent call last)"},
     {FORM_TEST, "_____%* ___"},
     {FORM_FRAME, "File \"%f\", line %n"},
+    {FORM_TEST_FRAME, "%w:%n: in %w%$"},
     {FORM_CAUSE, "%*The above exception was the direct cause of the following exception"},
     {FORM_CONTEXT, "%*During handling of the above exception, another exception occurred"},
     {FORM_IGNORED, "Exception ignored "},
@@ -20,6 +21,11 @@ const struct form forms[] = {
     {FORM_IGNORED, "--- Logging error ---"},
     {FORM_IGNORED, "%* exception was never retrieved"},
     {FORM_WARNING, "%f:%n: %FWarning:%_%m"},
+
+    {FORM_EXCEPTION, "%*Error"},
+    {FORM_EXCEPTION, "%*Exception"},
+    {FORM_EXCEPTION, "%*RemoteTraceback"},
+    {FORM_EXCEPTION, "KeyboardInterrupt"},
 
     {FORM_DUMP, "%*Fatal Python error: %s"},
     {FORM_TERMINATE, "%*terminate called after throwing an instance of '%F'"},
@@ -78,11 +84,6 @@ const struct form forms[] = {
     {FORM_LAUNCHER, "%w can't open file '"},
     {FORM_LAUNCHER, "%*: Error response from daemon: "},
     {FORM_BREAK, "srun: "},
-
-    {FORM_EXCEPTION, "%*Error"},
-    {FORM_EXCEPTION, "%*Exception"},
-    {FORM_EXCEPTION, "%*RemoteTraceback"},
-    {FORM_EXCEPTION, "KeyboardInterrupt"},
 
     /* gcc and clang, nvcc and its tools, the linkers, rustc, CMake, and programs at large */
     {FORM_ERROR, "%f:%n:%d: error: "},

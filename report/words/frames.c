@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "report/words/forms.h"
+
 struct layout_shape {
     enum layout layout;
     const char *shape;
@@ -109,7 +111,7 @@ bool frames_take_detail(struct draft *draft, const struct text_line *line)
         return frames_take_frame(draft, line->body) || line->indent > draft->indent ||
                shape_fits("%d", line->body);
     case LAYOUT_PYTEST:
-        if (line->flagged)
+        if (line->flagged || (line->form && line->form->kind == FORM_EXCEPTION && !line->indent))
             return false;
         if (!frames_take_frame(draft, line->body) && line->indent > draft->indent &&
             draft_current(draft)->frames.count && draft->wants_source)

@@ -121,9 +121,11 @@ void opening_take(struct draft *draft, const struct text_line *line)
         opening_take_header(draft, line);
         break;
     case FORM_TEST:
+    case FORM_TEST_FRAME:
         draft_add(draft, STATEMENT_EXCEPTION, line);
         draft->stage = STAGE_FRAMES;
         draft->layout = LAYOUT_PYTEST;
+        frames_take_frame(draft, line->body);
         break;
     case FORM_FRAME:
         opening_take_frame(draft, line);

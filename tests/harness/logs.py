@@ -12,7 +12,7 @@ def prefixed(prefix):
 
 
 def coloured(text):
-    return re.sub(r"\w*(Error|error|File)\b", "\x1b[1;31m\\g<0>\x1b[0m", text)
+    return re.sub(r"(?<![\w\[])[A-Za-z]*(Error|error|File)\b", "\x1b[1;31m\\g<0>\x1b[0m", text)
 
 
 def quoted(text):

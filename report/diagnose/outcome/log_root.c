@@ -157,9 +157,10 @@ static bool leads_to(const struct symptom *symptom, const struct symptom *root)
 {
     if (!symptom->known || symptom_role(symptom) != ROLE_CAUSE || symptom->time_us > root->time_us)
         return false;
-    return symptom_is_about(root, SUBJECT_GPU)
-               ? symptom_is_about(symptom, SUBJECT_GPU)
-               : (root->known || root->signal) && lines_between(symptom, root) <= patience[REMARK];
+    bool of_gpu = symptom_is_about(root, SUBJECT_GPU);
+    return (of_gpu && symptom_is_about(symptom, SUBJECT_GPU)) ||
+           ((of_gpu || root->known || root->signal) && !symptom->said->passing &&
+            lines_between(symptom, root) <= patience[REMARK]);
 }
 
 static void others_sort(struct log_root *found, const symptom_list *all,

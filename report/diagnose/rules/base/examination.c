@@ -43,6 +43,20 @@ static void loads_note(struct examination *exam, const struct process *image)
     }
 }
 
+/* A log has no loads, so its framework is the one that failed, or else the only one that it lists
+ * with a build. */
+static const struct package *framework_told(const struct examination *exam)
+{
+    const struct symptom *root = exam->outcome->root;
+    if (root && root->package && framework_of_package(root->package->name))
+        return facts_package(exam->facts, root->package->name, NULL);
+    package_selection listed = facts_packages(exam->facts), found = {0};
+    EACH (each, listed)
+        if (framework_of_package((*each)->name) && ((*each)->cuda || (*each)->cpu_only))
+            *LIST_ADD(found) = *each;
+    return found.count == 1 ? found.items[0] : NULL;
+}
+
 static bool is_driver(const char *path)
 {
     return library_same_stem(path, "libcuda.so");
@@ -126,6 +140,8 @@ struct examination examination_start(const struct trace *trace, const struct job
     };
 
     loads_note(&exam, process);
+    if (trace->log && !process->facts)
+        exam.framework = framework_told(&exam);
     exam.driver = driver_of(&exam);
     struct gpu *gpu = NEW(struct gpu);
     *gpu = process_gpu(process);

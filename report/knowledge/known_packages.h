@@ -1,0 +1,10 @@
+/* The packages whose names can be trusted to be what they seem. */
+#ifndef REPORT_KNOWLEDGE_KNOWN_PACKAGES_H
+#define REPORT_KNOWLEDGE_KNOWN_PACKAGES_H
+
+#include <stdbool.h>
+
+/* `name` is in normal form. */
+bool package_is_known(const char *name);
+
+#endif
