@@ -56,6 +56,7 @@ static const struct installer installers[] = {
         .wheels = PIXI_VERBS(" --pypi"),
         .conda = PIXI_VERBS(""),
         .add_index = "{cudatrace} step pixi-index {manifest} {index} <{name}>",
+        .forgets_index = true,
         .settle = PIXI("install") " -e {environment}",
         .usual_environment = "default",
         .sections = {"", "--feature {name}", "--feature {name}", "--platform {name}"},

@@ -46,6 +46,7 @@ struct installer {
     const char *restore; /* installs {packages} from where its lock file has them */
     bool restores_only_absent;
     const char *exclude, *add_index; /* with {index} and its {label} */
+    bool forgets_index;              /* `install` takes a package's index out of the manifest */
     const char *settle;            /* follows an edit of the manifest that installed nothing here */
     const char *usual_environment; /* the only one of its several that `install` changes */
 

@@ -48,7 +48,7 @@ static const struct schema section_schema = SCHEMA(
 static const struct schema declaration_schema = SCHEMA(
     FIELD(name, FIELD_NAME), FIELD(section, FIELD_RECORD, &section_schema),
     FIELD(extras, FIELD_TEXTS), FIELD(marker, FIELD_TEXT), FIELD(source, FIELD_TEXT),
-    FIELD(pinned, FIELD_FLAG), FIELD(installed, FIELD_FLAG));
+    FIELD(has_index, FIELD_FLAG), FIELD(pinned, FIELD_FLAG), FIELD(installed, FIELD_FLAG));
 #undef RECORD
 
 #define RECORD struct python

@@ -76,6 +76,7 @@ struct declaration {
     text_list extras;
     const char *marker;
     const char *source; /* what Poetry calls the index that it is to come from */
+    bool has_index;     /* pixi has the address of that in its place */
     bool pinned;        /* to one release */
     bool installed;
 };

@@ -82,6 +82,7 @@ static void entry_read(struct reader *reader, const char *name, const json_t *en
     declaration->pinned |=
         is_exact(text_or(json_string_value(entry), member_text(entry, "version")));
     declaration->source = member_text(entry, "source");
+    declaration->has_index = member_text(entry, "index");
     declaration->marker = text_or(member_text(entry, "markers"), declaration->marker);
     const json_t *extras = json_object_get(entry, "extras");
     for (size_t i = 0; i < json_array_size(extras); i++)

@@ -22,6 +22,13 @@ def digest(content):
     return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
 
 
+def files_of(folder):
+    """Each file below the folder, with what would show that it was written."""
+    paths = [path for path in folder.rglob("*") if "__pycache__" not in path.parts]
+    statuses = {str(path.relative_to(folder)): path.lstat() for path in paths if not path.is_dir()}
+    return {path: (s.st_ino, s.st_size, s.st_mtime_ns) for path, s in statuses.items()}
+
+
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -37,8 +44,8 @@ class Indexes:
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
         self.url = f"http://127.0.0.1:{self.server.server_port}"
         for tool in ("uv", "poetry"):
-            lab.link(f"tools/{tool}", CACHE / "tools/bin" / tool)
-        lab.env["PATH"] = f"{lab / 'tools'}:{lab.env['PATH']}"
+            lab.link(f"installers/{tool}", CACHE / "tools/bin" / tool)
+        lab.env["PATH"] = f"{lab / 'installers'}:{lab.env['PATH']}"
         lab.env |= {"PIP_INDEX_URL": f"{self.url}/pypi", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
         lab.env |= {"UV_DEFAULT_INDEX": f"{self.url}/pypi", "UV_PYTHON": PYTHON}
         # A test damages installed files, which must not be the cache's own.
@@ -77,7 +84,10 @@ class Indexes:
         """onnxruntime and onnxruntime-gpu, which write the same file."""
         for name, size in ("onnxruntime", 1), ("onnxruntime-gpu", 9000):
             module = self.lab.library(f"built/{name}/{MODULE}", f"char pad[{size}] = {{1}};")
-            self.wheel(name, "1.20.0", {f"onnxruntime/capi/{MODULE}": module})
+            files = {f"onnxruntime/capi/{MODULE}": module}
+            if name.endswith("gpu"):
+                files["onnxruntime/capi/libonnxruntime_providers_cuda.so"] = module
+            self.wheel(name, "1.20.0", files)
 
     def torch(self, version, cuda, index="pypi"):
         folder = f"built/torch-{version}"
@@ -153,20 +163,11 @@ class Project:
         names = [re.split("-", path.stem, maxsplit=1) for path in self.site.glob("*.dist-info")]
         return {name.replace("_", "-"): version for name, version in names}
 
-    def files(self):
-        """Each file of the environment's packages, with what would show that it was written."""
-        paths = [path for path in self.site.rglob("*") if "__pycache__" not in path.parts]
-        return {
-            str(path.relative_to(self.site)): (path.stat().st_ctime_ns, path.read_bytes())
-            for path in paths
-            if path.is_file()
-        }
-
     def paste(self, finding):
         """Pastes its first fix. The result is the packages of which any file was touched."""
-        before = self.files()
+        before = files_of(self.site)
         command = commands(finding)[0].replace("https://download.pytorch.org", self.indexes.url)
         shell(self.lab, command + " || exit")
-        after = self.files()
+        after = files_of(self.site)
         touched = {path for path in before | after if before.get(path) != after.get(path)}
         return {re.split("[-/]", path)[0].replace("_", "-") for path in touched}

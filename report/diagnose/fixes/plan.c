@@ -30,6 +30,7 @@ void plan_add(struct plan *plan, struct step step)
             (struct setting){plan->installer->prefix_variable, plan->python->prefix};
     EACH (known, plan->steps)
         if (known->kind == step.kind && !step.editable && !step.recorded_in &&
+            text_equal(text_or(known->index, ""), text_or(step.index, "")) &&
             text_equal(manner_of(*known), manner_of(step))) {
             EACH (package, step.packages)
                 texts_add_once(&known->packages, *package);

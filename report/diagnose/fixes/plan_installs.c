@@ -54,6 +54,21 @@ static const char *as_declared(const char *line, const struct declaration *decla
         asked.specifiers, declaration->marker ? "; " : "", text_or(declaration->marker, ""));
 }
 
+/* A package stays with its index, unless it is taken out first so as to leave that. */
+static void source_keep(struct plan *plan, struct step *step, const struct declaration *declaration)
+{
+    if (step->index || texts_have(&plan->change->remove, declaration->name))
+        return;
+    const struct package *package = plan_installed(plan, declaration->name);
+    step->source = declaration->source;
+    step->index = declaration->has_index && package ? plan_index_of(plan, package) : NULL;
+    if (declaration->has_index && !step->index) {
+        plan->only_by_hand = true;
+        plan_remark(plan, "Write %s into the manifest yourself, since %s would forget its index",
+                    step->packages.items[0], plan->installer->tool);
+    }
+}
+
 /* One step for each section of the manifest that names the package. */
 static void requirement_add(struct plan *plan, struct step step, const char *requirement)
 {
@@ -68,7 +83,7 @@ static void requirement_add(struct plan *plan, struct step step, const char *req
         struct step one = step;
         one.packages = (text_list){&line, 1, 1};
         *LIST_ADD(one.sections) = declaration->section;
-        one.source = texts_have(&plan->change->remove, name) ? NULL : declaration->source;
+        source_keep(plan, &one, declaration);
         plan_add(plan, one);
     }
 }
@@ -128,18 +143,29 @@ static const char *index_of(const struct plan *plan)
                : plan_index_of(plan, first);
 }
 
-/* Each `add` solves the project, which may not hold until all of its sections have been changed. */
+/* Each `add` solves the project, which may not hold until its whole manifest has been changed. */
 static void declarations_put_first(struct plan *plan, size_t first)
 {
     step_list installs = {0};
-    for (size_t i = first; i < plan->steps.count; i++)
+    bool edits_last = false;
+    for (size_t i = first; i < plan->steps.count; i++) {
         *LIST_ADD(installs) = plan->steps.items[i];
-    if (installs.count < 2 || !plan_verbs(plan, installs.items[0].by_conda)->declare)
+        edits_last |= plan->steps.items[i].index && plan->installer->forgets_index;
+    }
+    if (!edits_last &&
+        (installs.count < 2 || !plan_verbs(plan, installs.items[0].by_conda)->declare))
         return;
     for (size_t i = first; i < plan->steps.count; i++)
         plan->steps.items[i].kind = STEP_DECLARE;
-    EACH (step, installs)
-        *LIST_ADD(plan->steps) = *step;
+    EACH (step, installs) {
+        if (!edits_last)
+            *LIST_ADD(plan->steps) = *step;
+        else if (step->index)
+            plan_add(plan, (struct step){STEP_ADD_INDEX, .packages = step->packages,
+                                         .index = step->index});
+    }
+    if (edits_last)
+        plan_add(plan, (struct step){.kind = STEP_SETTLE});
 }
 
 void plan_installs(struct plan *plan)
@@ -154,7 +180,7 @@ void plan_installs(struct plan *plan)
 
     struct step step = {STEP_INSTALL, .index = by_conda ? NULL : index_of(plan),
                         .by_conda = by_conda, .upgrade = change->upgrade};
-    if (step.index && plan->installer->add_index)
+    if (step.index && plan->installer->add_index && !plan->installer->forgets_index)
         plan_add(plan, (struct step){STEP_ADD_INDEX, .packages = wanted, .index = step.index});
     size_t first = plan->steps.count;
     if (plan->python)

@@ -1,6 +1,7 @@
 #include "report/diagnose/fixes/plan_reinstalls.h"
 
 #include "report/knowledge/frameworks.h"
+#include "report/packages/python.h"
 
 static bool needs_framework(const struct package *package)
 {
@@ -96,7 +97,8 @@ static text_list fellow_sufferers(const struct plan *plan)
         after_loss |= plan_installed(plan, *name) && plan_installed(plan, *name)->lost_files.count;
     if (plan->python)
         EACH (package, plan->python->packages) {
-            bool suffers = after_loss && package->lost_files.count;
+            bool suffers =
+                after_loss && package->lost_files.count && python_package_matters(package->name);
             EACH (rival, package->rivals)
                 suffers |= texts_have(&plan->change->remove, rival->name);
             if (suffers && !plan_changes(plan, package->name) &&

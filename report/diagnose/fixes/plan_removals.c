@@ -64,11 +64,25 @@ static bool project_tell(struct plan *plan, const struct package *package, const
     return requirer || !installer->sync || plan_verbs(plan, package_is_condas(package))->uninstall;
 }
 
+/* Another build of the same release goes over the installed one before anything is uninstalled, so
+ * that a download which fails leaves the environment as it was. */
+static bool twin_replace(struct plan *plan, const char *name)
+{
+    const struct package *package = plan_installed(plan, name);
+    const char *twin = requirement_among(&plan->change->install, name);
+    if (!twin || plan->installer->sync || (package && package->rivals.count) ||
+        package_is_condas(package) || !text_starts(metadata_requirement(twin).specifiers, "=="))
+        return false;
+    plan_add(plan, (struct step){STEP_REINSTALL, .packages = {&twin, 1, 1},
+                                 .index = plan->change->index});
+    return true;
+}
+
 void plan_removals(struct plan *plan)
 {
     text_list leaving = {0};
     EACH (name, plan->change->remove)
-        if (project_tell(plan, plan_installed(plan, *name), *name))
+        if (!twin_replace(plan, *name) && project_tell(plan, plan_installed(plan, *name), *name))
             texts_add(&leaving, *name);
     bool excludes = false;
     EACH (step, plan->steps)

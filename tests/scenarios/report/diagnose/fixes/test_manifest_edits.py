@@ -19,9 +19,9 @@ FORMS = {
     "dotted from the top": f"tool.uv.package = false\n{HEAD}",
     "inline": f'{HEAD}[tool]\n"é" = "ü"\nuv = {{ package = false }}\n',
     "inline and empty": f"tool = {{}}\n{HEAD}",
-    "inline after other letters": f"tool = {{'é' = '漢', uv = {{override-dependencies = ['é']}}}}\n{HEAD}",
+    "inline, not ASCII": "tool = {'é' = '漢', uv = {override-dependencies = ['é']}}",
     "an empty list": f"{HEAD}[tool.uv]\noverride-dependencies=[]\nindex=[]\nsources={{}}\n",
-    "a list of lines": f"{HEAD}[tool.uv]\noverride-dependencies = [ # ]\n  'a', # [\n  '''b''',\n]\n",
+    "a list of lines": "[tool.uv]\noverride-dependencies = [ # ]\n  'a', # [\n  '''b''',\n]\n",
     "inline indexes": f"{HEAD}[tool.uv]\nindex = [{{name = 'a', url = 'b'}}]\n",
     "a likeness in a text": f'{HEAD}description = """\n[tool.uv]\noverride-dependencies = [\n"""\n',
 }
