@@ -180,7 +180,8 @@ static enum fit message_continue(struct draft *draft, const struct text_line *li
         return frames_take_frame(draft, line->body) ? FIT_TAKEN : FIT_ENDS;
     if (ends_message(draft, line))
         return FIT_ENDS;
-    if (!shape_fits("frame #%d: ", line->body))
+    bool is_rule = !line->body[strspn(line->body, "=-")];
+    if (!is_rule && !shape_fits("frame #%d: ", line->body))
         draft_extend_message(draft, line);
     return FIT_TAKEN;
 }

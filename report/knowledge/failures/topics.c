@@ -11,6 +11,7 @@
 
 #define ASK_NVIDIA_SMI .check = "See what the driver's own tool finds:", .command = "nvidia-smi"
 #define ASK_WHO_HOLDS .check = "See what else uses the GPU:", .command = "nvidia-smi"
+#define ASK_PACKAGES .check = "See what the job's Python has:", .command = "python -m pip list -v"
 #define ASK_NVCC .check = "See which release of nvcc is used:", .command = "nvcc --version"
 #define ASK_DOCTOR                                                                                 \
     .check = "Have the job's environment checked, on its machine:", .command = "cudatrace doctor"

@@ -6,6 +6,7 @@
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/causes/weigh.h"
 #include "report/knowledge/failures/results.h"
+#include "report/packages/conflicts/complaint.h"
 #include "tracer/toolchain/build_tools.h"
 
 static bool is_of_build(const struct symptom *symptom)
@@ -25,6 +26,20 @@ static bool build_ended_job(const struct job_outcome *outcome)
     return found;
 }
 
+/* An attribute that the user's own line asks for is most likely misspelt. */
+static const char *topic_of_complaint(const struct symptom *symptom)
+{
+    struct complaint complaint = complaint_read(symptom->message);
+    const struct code_frame *frame = symptom_frame(symptom);
+    if (complaint.kind == COMPLAINT_NO_MODULE)
+        return text_has(complaint.subject, ".") ? "name-absent" : "module-absent";
+    bool by_user = frame && frame_is_users(symptom->process, frame);
+    return complaint.kind == COMPLAINT_NO_IMPORT ||
+                   (complaint.kind == COMPLAINT_NO_NAME && !by_user)
+               ? "name-absent"
+               : NULL;
+}
+
 static const char *topic_name(const struct examination *exam, const struct symptom *symptom)
 {
     /* A compiler that runs as a program has no result but its exit status. */
@@ -37,6 +52,8 @@ static const char *topic_name(const struct examination *exam, const struct sympt
                                                   : NULL;
     if (symptom != exam->outcome->root)
         return name;
+    if (!name && exam->trace->log && symptom->kind == SYMPTOM_EXCEPTION)
+        return topic_of_complaint(symptom);
     if (text_equal(name, "killed") && build_ended_job(exam->outcome))
         return "compiler-killed";
     /* An error in the user's own source needs no finding. */

@@ -16,7 +16,8 @@ const char *wording_path(const struct process *process, const char *path)
     path = path[0] == '/' ? path_tidy(path) : path;
     const char *site = python_site_of(path), *home = process_variable(process, "HOME");
     const struct python *python = facts_python(process->facts, NULL);
-    if (site && python && python->sites.count && text_equal(python->sites.items[0], site))
+    bool usual = python && python->sites.count && text_equal(python->sites.items[0], site);
+    if (site && (usual || (process->log_file && !process->facts)))
         return path + strlen(path_folder(site)) + 1;
     if (home && strlen(home) > 1 && path_within(path, path_tidy(home)))
         return text_format("~%s", path + strlen(path_tidy(home)));
