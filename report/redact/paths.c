@@ -7,10 +7,18 @@
 #include "report/base/text.h"
 #include "report/redact/vocabulary.h"
 
-/* A longer text is no path, and is hidden as one name. */
-enum { LONGEST_PATH = 4096 };
+/* A text that is longer or deeper is no path, and is hidden as one name. */
+enum { LONGEST_PATH = 4096, DEEPEST_PATH = 64 };
 
 enum folder_kind { FOLDER_UNKNOWN, FOLDER_SOFTWARE, FOLDER_OWN, FOLDER_OPEN };
+
+static bool is_path(const char *text)
+{
+    size_t depth = 0;
+    for (const char *at = text; (at = strchr(at, '/')); at++)
+        depth++;
+    return depth <= DEEPEST_PATH && strlen(text) < LONGEST_PATH;
+}
 
 static void folder_mark(struct privacy *privacy, const char *folder, enum folder_kind kind)
 {
@@ -47,7 +55,7 @@ bool path_is_open(const struct privacy *privacy, const char *path)
 
 static bool may_be_marked(const char *path)
 {
-    return text_starts(path, "/") && strlen(path) < LONGEST_PATH;
+    return text_starts(path, "/") && is_path(path);
 }
 
 void paths_add_open(struct privacy *privacy, const char *folder)
@@ -77,22 +85,32 @@ static bool is_library(const char *name)
     return fnmatch("lib*.so*", name, 0) == 0;
 }
 
+void package_folder_publish(struct privacy *privacy, const char *path)
+{
+    const char *top = text_between(path, "-packages/", "/");
+    if (top)
+        name_publish(privacy, text_between(top, "", "."));
+}
+
+static bool lies_in_own(const struct privacy *privacy, const char *path)
+{
+    for (; strlen(path) > 1; path = path_folder(path))
+        if (folder_kind(privacy, path) == FOLDER_OWN)
+            return true;
+    return false;
+}
+
 void paths_add_software(struct privacy *privacy, const char *path)
 {
     if (!may_be_marked(path))
         return;
-    char *folder = (char *)text_copy(path_tidy(path));
-    const char *site = strstr(folder, "-packages/");
-    if (site)
-        name_publish(privacy,
-                     text_slice(strchr(site, '/') + 1, strcspn(strchr(site, '/') + 1, "/.")));
-    bool own = false;
-    for (char *slash = folder; slash && !own; slash = strchr(slash + 1, '/'))
-        own = folder_kind(privacy, text_slice(folder, 1 + (size_t)(slash - folder) +
-                                                          strcspn(slash + 1, "/"))) == FOLDER_OWN;
-    for (char *slash; !own && (slash = strrchr(folder, '/')); *slash = '\0')
-        if (!vocabulary_is_script(slash + 1))
-            folder_mark(privacy, folder, FOLDER_SOFTWARE);
+    path = path_tidy(path);
+    package_folder_publish(privacy, path);
+    if (lies_in_own(privacy, path))
+        return;
+    for (; strlen(path) > 1; path = path_folder(path))
+        if (!vocabulary_is_script(path))
+            folder_mark(privacy, path, FOLDER_SOFTWARE);
 }
 
 static const char *part_hide(struct privacy *privacy, const char *part)
@@ -115,7 +133,7 @@ static bool is_shown(const struct privacy *privacy, const char *prefix)
 
 const char *path_hide(struct privacy *privacy, const char *path)
 {
-    if (strlen(path) >= LONGEST_PATH)
+    if (!is_path(path))
         return name_stand_in(privacy, path);
     struct buffer hidden = {0};
     for (const char *at = path; *at;) {

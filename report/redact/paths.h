@@ -15,6 +15,9 @@ void paths_add_own(struct privacy *privacy, const char *path);
 /* The paths to programs and libraries come last. They are shown, unless they lie in the above. */
 void paths_add_software(struct privacy *privacy, const char *path);
 
+/* Makes the name of the package that holds it public, if it lies in site-packages. */
+void package_folder_publish(struct privacy *privacy, const char *path);
+
 /* Whether it lies in site-packages, in Python's own library or in a folder of the system. */
 bool path_is_open(const struct privacy *privacy, const char *path);
 

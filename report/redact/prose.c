@@ -38,12 +38,11 @@ static size_t path_length(const char *text, const char *at)
 {
     bool alone = at == text || (at[-1] == ':' && *text == '/');
     bool quoted = at > text && strchr("'\"", at[-1]);
-    size_t length = strcspn(at, quoted  ? (char[]){at[-1], '\n', '\0'}
-                                : alone ? ":\n"
-                                        : ENDS_OF_WORD);
-    const char *next = memmem(at, length, " /", 2);
-    length = next ? (size_t)(next - at) : length;
-    if (quoted || (alone && !next && (!at[length] || at[length] == ':')))
+    const char *ends = quoted ? (char[]){at[-1], '\n', '\0'} : alone ? ":\n" : ENDS_OF_WORD;
+    size_t length = 0;
+    while (!strchr(ends, at[length]) && !text_starts(at + length, " /"))
+        length++;
+    if (quoted || (alone && (!at[length] || at[length] == ':')))
         return length;
     const char *last = memrchr(at, '/', length),
                *space = memchr(last, ' ', length - (size_t)(last - at));

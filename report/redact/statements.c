@@ -40,9 +40,7 @@ static void quotes_learn(struct privacy *privacy, const char *text)
 
 void frame_learn(struct privacy *privacy, const struct code_frame *frame)
 {
-    const char *top = text_between(frame->file, "-packages/", "/");
-    if (top)
-        name_publish(privacy, text_between(top, "", "."));
+    package_folder_publish(privacy, frame->file);
     if (!is_users(privacy, frame))
         return;
     paths_add_own(privacy, frame->file);
