@@ -65,7 +65,8 @@ static const struct {
     {FIELD_IS_NAME, PACKAGES " " PARTIES " .requires .required_by .rivals .unmet .held .changes",
      "name version cuda cudnn conda_name requirer requirer_version before after"},
     {FIELD_IS_SOFTWARE, PACKAGES " " PARTIES " .rivals",
-     "site requirements conda_build channel tag file files lost_files binaries_for metadata_format"},
+     "site requirements conda_build channel tag file files lost_files binaries_for "
+     "metadata_format"},
     {FIELD_IS_SOFTWARE, ".requires .required_by .unmet .held", "specifiers extra"},
     {FIELD_IS_MESSAGE, PACKAGES " .pythons", "from flaw"},
     {FIELD_IS_SOFTWARE, ".conflicts", "wanted requirements extra elsewhere installed_last"},

@@ -5,9 +5,11 @@
 
 #include "report/base/text.h"
 #include "report/knowledge/compilers.h"
+#include "report/knowledge/python_modules.h"
 #include "report/machine/facts.h"
 #include "report/redact/vocabulary.h"
 #include "report/trace/watch.h"
+#include "tracer/format/variables.h"
 #include "tracer/words/messages.h"
 
 enum { SHORTEST_OWN = 3 };
@@ -67,6 +69,8 @@ struct privacy *privacy_new(void)
         words_publish(privacy, messages[i].fragment);
         words_publish(privacy, messages[i].also);
     }
+    for (const char *const *name = recorded_variables; *name; name++)
+        name_publish(privacy, *name);
     for (size_t i = 0; i < compiler_count; i++)
         places_publish(privacy, compilers[i].cache.places);
     return privacy;
@@ -75,7 +79,8 @@ struct privacy *privacy_new(void)
 bool name_is_public(const struct privacy *privacy, const char *name)
 {
     char *key = key_of(name);
-    bool found = map_get(&privacy->public_names, key) || vocabulary_has_word(key);
+    bool found = map_get(&privacy->public_names, key) || vocabulary_has_word(key) ||
+                 python_module_is_standard(name) || python_type_is_built_in(name);
     memory_free(key);
     return found;
 }
@@ -100,8 +105,10 @@ bool name_is_own(const struct privacy *privacy, const char *name, bool quoted)
 const char *name_stand_in(struct privacy *privacy, const char *name)
 {
     struct map_entry *entry = map_put(&privacy->stand_ins, name);
+    const char *subject = vocabulary_subject(name);
     if (!entry->value)
-        entry->value = text_format("name%zu", privacy->stand_ins.count);
+        entry->value = text_format("name%zu%s%s", privacy->stand_ins.count, subject ? "_" : "",
+                                   text_or(subject, ""));
     return entry->value;
 }
 

@@ -13,6 +13,7 @@ struct privacy {
     struct map own_names;    /* the user's scripts, functions, strings and arguments */
     struct map stand_ins, addresses;
     struct map folders;   /* see paths.c */
+    bool argument_raises; /* code that was given as an argument has a raise statement */
     struct map own_lines; /* messages that the user's own code wrote */
 };
 
@@ -28,7 +29,7 @@ void name_own(struct privacy *privacy, const char *name, bool argument);
 bool name_is_public(const struct privacy *privacy, const char *name);
 bool name_is_own(const struct privacy *privacy, const char *name, bool quoted);
 
-/* "name7" */
+/* "name7", or "name7_cuda": see vocabulary_subject(). */
 const char *name_stand_in(struct privacy *privacy, const char *name);
 
 /* The name itself if it is public, or made of public words and not the user's; else its stand-in.

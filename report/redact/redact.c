@@ -207,6 +207,17 @@ static void gaps_carry_over(struct trace *redacted, const struct trace *original
     }
 }
 
+static void log_redact(struct redaction *redaction, struct log *log)
+{
+    json_t *told = schema_save(&facts_schema, &log->told);
+    value_redact(redaction, field_member(&redaction->events, "facts"), told);
+    log->told = (struct facts){0};
+    schema_load(&facts_schema, told, &log->told);
+    json_decref(told);
+    for (size_t i = 0; i < log->files.count; i++)
+        log->files.items[i].name = text_format("log %zu", i + 1);
+}
+
 /* What was said is redacted where it is, since a trace that was made from a log has no lines. */
 static void words_redact(struct redaction *redaction, struct trace *trace)
 {
@@ -217,7 +228,12 @@ static void words_redact(struct redaction *redaction, struct trace *trace)
             ->value = process;
         EACH (statement, process->statements)
             statement_hide(privacy, (struct statement *)*statement);
+        if (process->speaker)
+            process->speaker =
+                aliases_apply(&privacy->aliases, prose_hide(privacy, process->speaker, HIDE_ALL));
     }
+    if (trace->log)
+        log_redact(redaction, trace->log);
 }
 
 bool trace_redact(struct trace *trace, struct failure *failure)

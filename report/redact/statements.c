@@ -51,17 +51,6 @@ void frame_learn(struct privacy *privacy, const struct code_frame *frame)
         quotes_learn(privacy, frame->source);
 }
 
-/* Of the user's line of code there remain a few words, which tell whether it is about a GPU. */
-static const char *source_hide(const char *source)
-{
-    static const char *const signs[] = {"cuda", "gpu", "nvidia", "nccl", "cudnn", "nvcc"};
-    text_list kept = {0};
-    for (size_t i = 0; source && i < COUNT(signs); i++)
-        if (strcasestr(source, signs[i]))
-            texts_add(&kept, signs[i]);
-    return kept.count ? texts_join(&kept, " ") : NULL;
-}
-
 static const char *text_hide(struct privacy *privacy, const char *text, enum hiding hiding)
 {
     return text ? aliases_apply(&privacy->aliases, prose_hide(privacy, text, hiding)) : NULL;
@@ -79,7 +68,7 @@ void frame_hide(struct privacy *privacy, struct code_frame *frame)
         frame->file = aliases_apply(&privacy->aliases, path_hide(privacy, frame->file));
     if (frame->function && *frame->function != '<' && !name_is_public(privacy, frame->function))
         frame->function = name_stand_in(privacy, frame->function);
-    frame->source = source_hide(frame->source);
+    frame->source = vocabulary_subject(frame->source);
 }
 
 /* The innermost frame outside Python's own library, if it is the user's. */
@@ -116,7 +105,8 @@ static enum hiding hiding_of(const struct privacy *privacy, const struct stateme
     if (statement->kind == STATEMENT_SIGNAL)
         return HIDE_PLACES;
     if (frame && frame == &statement->frames.items[statement->frames.count - 1] &&
-        (text_has(frame->source, "raise ") || text_equal(statement->type, "AssertionError")))
+        ((frame->source ? text_has(frame->source, "raise ") : privacy->argument_raises) ||
+         text_equal(statement->type, "AssertionError")))
         return HIDE_ALL;
     if (statement->unmarked || (statement->logged && !statement->known && !statement->type))
         return HIDE_ALL;

@@ -101,6 +101,7 @@ static void arguments_learn(struct privacy *privacy, const struct process *proce
     for (size_t i = 1; i < process->argv.count; i++) {
         const char *word = process->argv.items[i], *equals = strchr(word, '=');
         const char *value = equals ? equals + 1 : *word == '-' ? "" : word;
+        privacy->argument_raises |= text_has(word, "raise ");
         if (strlen(value) >= SHORTEST_ARGUMENT && value[strspn(value, "0123456789.")] &&
             !text_has(value, ".so"))
             name_own(privacy, value, true);
@@ -169,6 +170,11 @@ struct privacy *privacy_survey(const struct trace *trace, struct trace_field *ev
     identities_find(&privacy->aliases, trace);
     if (!trace_lines_visit(trace, line_survey, &survey, failure))
         return NULL;
+    if (trace->log) {
+        json_t *told = schema_save(&facts_schema, &trace->log->told);
+        value_survey(&survey, field_member(events, "facts"), told);
+        json_decref(told);
+    }
     EACH (process, trace->processes)
         mentions_learn(&privacy->aliases, *process);
 

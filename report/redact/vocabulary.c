@@ -45,7 +45,7 @@ const char vocabulary_of_work[] =
     /* Settings and failures */
     "true false on off yes no none null default auto all lazy eager error exception warning failed "
     "available required needs the and for with from was has gpus cpu accelerator compiler nvml "
-    "NoneType str int float list dict tuple bytes bool type Tensor module function "
+    "Tensor module function "
     "ArithmeticError AssertionError BaseException ConnectionError ConnectionRefusedError EOFError "
     "ExceptionGroup LookupError OSError RuntimeError SystemError SystemExit TimeoutError";
 
@@ -121,6 +121,15 @@ bool vocabulary_has_open_folder(const char *path)
     return text_ends(path, "/site-packages") || text_ends(path, "/dist-packages") ||
            fnmatch("*/lib?(64)/python3.+([0-9])?(t)", path, FNM_EXTMATCH) == 0 ||
            (*path && list_has(open_folders, path, strlen(path)));
+}
+
+const char *vocabulary_subject(const char *text)
+{
+    static const char *const signs[] = {"nvcc", "cuda", "gpu", "nvidia", "nccl", "cudnn"};
+    for (size_t i = 0; text && i < COUNT(signs); i++)
+        if (strcasestr(text, signs[i]))
+            return signs[i];
+    return NULL;
 }
 
 static const char *ending_among(const char *list, const char *name)

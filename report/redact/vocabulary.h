@@ -21,6 +21,10 @@ bool vocabulary_has_open_folder(const char *path);
  */
 extern const char vocabulary_of_work[];
 
+/* "cuda" or its like if the text holds that, else NULL. It outlasts a text that is hidden, since it
+ * tells whether a failure is about a GPU. */
+const char *vocabulary_subject(const char *text);
+
 /* ".py" of "train.py", for the kinds of file that jobs are made of; else NULL. */
 const char *vocabulary_extension(const char *name);
 

@@ -138,5 +138,7 @@ struct change build_change(const struct examination *exam, const struct build_ch
     libraries_add(&change, exam, choice, sm);
     if (!change.index)
         change.hold = build_wheel_holders(exam, choice);
+    /* Most of its size is NVIDIA's wheels, which those have brought already. */
+    change.megabytes = change.hold.count ? 0 : change.megabytes;
     return change;
 }

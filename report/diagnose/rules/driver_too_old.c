@@ -1,3 +1,4 @@
+#include "report/base/version.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/remedy.h"
@@ -69,7 +70,8 @@ static void check_runtime(const struct examination *exam, finding_list *findings
                      refusal ? BASIS_MEASURED : BASIS_INFERRED, "%s uses %s, but %s", who,
                      release ? text_format("CUDA %s", release) : "a newer CUDA", yours);
     finding->explains.gpu = true;
-    finding->key = text_format("%s %s", text_or(release, "?"), text_or(driver->cuda, "?"));
+    finding->key =
+        text_format("%s %s", text_or(version_cut(release, 1), "?"), text_or(driver->cuda, "?"));
     texts_add(&finding->libraries, driver->held ? driver->held->load->real : "libcuda.so.1");
     finding_say(finding, "driver", "%s", text_or(driver->version, "its version is unknown"));
     if (held)

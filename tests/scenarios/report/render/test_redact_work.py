@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness.layouts import Environment
-from harness.outputs import leaks, outputs, verdicts
+from harness.outputs import FORMATS, leaks, outputs, verdicts
 from harness.written_job import Member, job_write
 
 LIBRARY = """
@@ -125,6 +125,11 @@ def test_what_names_nobody_stays_in_it(lab, job, text):
     assert failure["message"] == f"cannot reach {text} in time"
 
 
+def test_a_message_from_code_in_an_argument_goes(lab):
+    command = [Environment(lab).python, "-c", "raise ValueError('no rows for Plugh')"]
+    redacted(lab, lab.launched(command).trace, "plugh")
+
+
 def test_an_argument_that_a_library_repeats_goes(lab, job):
     redacted(lab, job("fetcher.fetch(sys.argv[1][7:])", "--user=xyzzy"), "xyzzy")
 
@@ -180,3 +185,21 @@ def test_nor_is_it_kept_from_the_trace_of_an_older_release(lab):
     facts = {"ev": "facts", "format": 1, "host": "h", "facts": {"other_packages": [package]}}
     trace = lab.write(file, file.read_text() + json.dumps(facts) + "\n")
     redacted(lab, trace, "plugh", "zorblax")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("here", [False, True])
+def test_a_log_is_redacted_as_a_trace_is(lab, form, here):
+    lines = [
+        "Traceback (most recent call last):",
+        '  File "/srv/zorblax/wibble.py", line 4, in grault',
+        "    model.to(device)  # thud",
+        '  File "/srv/zorblax/env/lib/python3.11/site-packages/torch/a.py", line 9, in to',
+        "RuntimeError: No CUDA GPUs are available",
+    ]
+    log = lab.write("xyzzy.log", "".join(f"(Plugh pid=77) {line}\n" for line in lines))
+    options = ["--here", "--python", Environment(lab).python] if here else []
+    result = lab.cudatrace("why", log, "--redact", "--format", form, *options)
+    assert result.returncode == lab.cudatrace("why", log, *options).returncode != 2, result.stderr
+    assert form == "perfetto" or "No CUDA GPUs" in result.stdout
+    assert not leaks({form: result.stdout}, "zorblax", "wibble", "grault", "thud", "xyzzy", "plugh")
