@@ -117,7 +117,7 @@ static const char *process_describe(const struct process *process)
     const char *program = path_base(process->argv.count ? process->argv.items[0] : process->exe);
     program = process->log_file ? process->speaker : program;
     return process->rank != NOT_KNOWN ? text_format("rank %d", process->rank)
-                                      : text_or(program, "a process");
+                                      : text_or(program, "a child of the job");
 }
 
 static const char *line_describe(const struct symptom *symptom)
@@ -190,7 +190,9 @@ evidence_list failure_evidence(const struct diagnosis *diagnosis)
     if (process->log_file)
         say(&evidence, "at", line_describe(root));
     places_say(&evidence, root);
-    if (!process->log_file && (diagnosis->trace->processes.count > 1 || process->rank != NOT_KNOWN))
+    bool one_of_many = diagnosis->trace->processes.count > 1 || process->rank != NOT_KNOWN ||
+                       process->pid != trace_leader(diagnosis->trace)->pid;
+    if (one_of_many && !process->log_file)
         say(&evidence, "process",
             text_format("%d, %s%s%s", process->pid, process_describe(process),
                         process->rank != NOT_KNOWN && process->host ? " on " : "",

@@ -27,6 +27,13 @@ struct step step_run_as_root(const char *words)
     return step;
 }
 
+struct step step_run_on_host(const char *words)
+{
+    struct step step = step_run_as_root(words);
+    step.for_host = true;
+    return step;
+}
+
 bool step_is_of_packages(const struct step *step)
 {
     return step->kind <= STEP_SETTLE;

@@ -63,8 +63,10 @@ struct step {
     const char *cudatrace; /* where this program is, if that is known */
 
     bool needs_root;
-    bool by_root;     /* whoever pastes it is root already */
-    bool in_home;     /* a word that starts with ~/ is a path below the user's home */
+    bool
+        for_host; /* it concerns the kernel or the driver, and so is pasted outside any container */
+    bool by_root; /* whoever pastes it is root already */
+    bool in_home; /* a word that starts with ~/ is a path below the user's home */
     bool has_pattern; /* its words are cudatrace's own, and the shell is to expand them */
 };
 typedef LIST(struct step) step_list;
@@ -75,6 +77,7 @@ struct step step_prepend(const char *name, text_list folders, const char *old);
 /* `words` are cudatrace's own, joined by spaces. */
 struct step step_run(const char *words);
 struct step step_run_as_root(const char *words);
+struct step step_run_on_host(const char *words); /* as root there */
 
 bool step_is_of_packages(const struct step *step);
 bool step_is_of_manifest(const struct step *step);

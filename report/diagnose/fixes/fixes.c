@@ -118,6 +118,8 @@ static void fix_fit(struct fix *fix, const struct examination *exam)
     bool stranded = false;
     EACH (step, fix->steps) {
         step->cudatrace = system->cudatrace;
+        if (step->for_host && system->container)
+            continue;
         step->by_root = exam->process->uid == 0 || system->no_sudo;
         stranded |= step->needs_root && exam->process->uid != 0 && system->no_sudo;
     }

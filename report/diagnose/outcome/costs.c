@@ -52,7 +52,9 @@ struct cost cost_of_illegal_instruction(const struct fate *fate)
 const char *outcome_died_in(const struct fate *fate)
 {
     const struct crash *crash = fate->process->crash;
-    return crash ? crash->library : timing_module_just_imported(fate->process);
+    if (!crash)
+        return timing_module_just_imported(fate->process);
+    return text_equal(crash->library, fate->process->exe) ? NULL : crash->library;
 }
 
 static bool root_is_in_build(const struct fate *fate, const struct build *build)

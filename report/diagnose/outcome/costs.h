@@ -20,7 +20,8 @@ struct cost cost_of_hidden_loads(const struct fate *fate, const problem_list *pr
 /* Of an instruction that the processor lacks. */
 struct cost cost_of_illegal_instruction(const struct fate *fate);
 
-/* The library whose code the process died in, after the loader was done with it; or NULL. */
+/* The library, and not the program, whose code the process died in, after the loader was done with
+ * it; or NULL. */
 const char *outcome_died_in(const struct fate *fate);
 
 /* `asker` is NULL where no program was seen to be started or looked for. `guessed` without `fatal`

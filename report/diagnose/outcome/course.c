@@ -18,7 +18,7 @@ bool course_failed(const struct course *course)
     return course->process->crash || ending_failed(&course->process->ending);
 }
 
-static bool process_went_on(const struct process *process, int64_t time_us)
+bool process_went_on(const struct process *process, int64_t time_us)
 {
     int64_t time = (time_us - process->start_us) * 1000;
     for (size_t i = process->calls.count; i-- && process->calls.items[i].start > time;)
@@ -47,14 +47,15 @@ bool symptom_reached_the_top(const struct symptom *symptom)
 static bool may_be_last(const struct course *course, const struct symptom *symptom)
 {
     const struct ending *ending = &course->process->ending;
-    if (!symptom->said || symptom->said->passing)
+    if (!symptom->said || symptom->said->passing || course->process->replaced)
         return false;
     /* The death of a child is in its own course. */
-    if (symptom->said->of_another && course->children.count)
+    if (symptom->said->of_another && (course->children.count || course->unseen.count))
         return false;
     return symptom->said->last ||
            (ending->status == PYTHON_UNCAUGHT_STATUS && symptom_reached_the_top(symptom)) ||
-           !process_went_on(course->process, symptom->time_us);
+           !(symptom->kind == SYMPTOM_MESSAGE ? course_went_on(course, symptom->time_us)
+                                              : process_went_on(course->process, symptom->time_us));
 }
 
 /* An exception says more than the lines that are printed while it is handled or after it, and a
@@ -155,6 +156,32 @@ static const struct process *last_image(const struct process *process)
     return process;
 }
 
+/* A child that loads nothing and says nothing leaves no trace, so only its parent saw it killed. */
+static void unseen_children_add(struct course *parent, struct courses *courses)
+{
+    const struct process *witness = parent->process;
+    char key[32];
+    EACH (child, witness->killed_children) {
+        if (child->image || child->signal != SIGKILL)
+            continue;
+        struct process *process = NEW(struct process);
+        *process = (struct process){witness->host,
+                                    .environment = witness->environment,
+                                    .pid = child->pid,
+                                    .ppid = witness->pid,
+                                    .uid = witness->uid,
+                                    .rank = witness->rank,
+                                    .start_us = witness->start_us,
+                                    .latest = child->time,
+                                    .ending = {true, .signal = SIGKILL},
+                                    .facts = witness->facts};
+        struct course *course = *LIST_ADD(parent->unseen) = NEW(struct course);
+        *course = (struct course){process, symptoms_find(process), .parent = parent};
+        course->last = course->symptoms.items[0];
+        map_put(&courses->by_process, address_key(&key, process))->value = course;
+    }
+}
+
 struct courses courses_find(const struct trace *trace)
 {
     struct courses courses = {0};
@@ -178,6 +205,7 @@ struct courses courses_find(const struct trace *trace)
         pid_entry(&by_pid, *each, (*each)->pid)->value = course;
     }
     EACH (course, all) {
+        unseen_children_add(*course, &courses);
         (*course)->symptoms = symptoms_find((*course)->process);
         (*course)->last = last_symptom_of(*course);
     }

@@ -14,6 +14,7 @@ struct course {
     struct symptom *last; /* what it ended with, or NULL if it gave no sign of failing */
     struct course *parent;
     course_list children; /* by their start */
+    course_list unseen; /* children that are not in the trace, and of which only the end is known */
 
     bool involved;        /* its failure is a part of the job's */
     course_list culprits; /* the children whose failure led to its own */
@@ -32,7 +33,10 @@ int64_t course_end_us(const struct course *course);
 /* Whether it ended with an error or by a signal. */
 bool course_failed(const struct course *course);
 
-/* Whether, after that moment, it loaded a library, used the GPU or started a process. */
+/* Whether, after that moment, it loaded a library or used the GPU. */
+bool process_went_on(const struct process *process, int64_t time_us);
+
+/* Whether it did that, or started another process. */
 bool course_went_on(const struct course *course, int64_t time_us);
 
 /* Whether it is a traceback that looks like that of an uncaught exception. */

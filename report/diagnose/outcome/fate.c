@@ -28,6 +28,16 @@ static void words_find(struct fate *fate, const struct course *course)
             *LIST_ADD(fate->words) = *symptom;
 }
 
+static symptom_list symptoms_answered_for(const struct course *course)
+{
+    symptom_list symptoms = {0};
+    EACH (symptom, course->symptoms)
+        *LIST_ADD(symptoms) = *symptom;
+    EACH (child, course->unseen)
+        *LIST_ADD(symptoms) = (*child)->last;
+    return symptoms;
+}
+
 struct fate fate_find(const struct trace *trace, const struct job_outcome *outcome,
                       const struct process *process)
 {
@@ -37,13 +47,14 @@ struct fate fate_find(const struct trace *trace, const struct job_outcome *outco
     fate.job_succeeded =
         job->known && !ending_failed(job) && (trace->launches.count || !outcome->root);
     if (course->process == process)
-        fate.symptoms = course->symptoms;
+        fate.symptoms = symptoms_answered_for(course);
     if (!process->heard) {
         fate.failed = fate.silent = ending_failed(&fate.ending);
     } else if (course->involved && course->process == process) {
         words_find(&fate, course);
         fate.failed = true;
-        fate.silent = !course->last->said && !course->culprits.count && !outcome->root->said;
+        fate.silent = !process->replaced && !course->last->said && !course->culprits.count &&
+                      !outcome->root->said;
     }
     fate.gpu_in_doubt = fate.silent || fate_is_about(&fate, SUBJECT_GPU);
     return fate;

@@ -9,7 +9,7 @@ struct fate {
     const struct trace *trace;
     const struct job_outcome *outcome;
     const struct process *process;
-    symptom_list symptoms; /* its own */
+    symptom_list symptoms; /* its own, and the ends of its children that left no trace */
     symptom_list words;    /* those that tell why it failed; none unless the job failed with it */
 
     struct ending ending; /* the process's own, or else its job's */

@@ -1,5 +1,6 @@
 #include "report/diagnose/outcome/root.h"
 
+#include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/diagnose/outcome/log_root.h"
 #include "report/diagnose/outcome/mentions.h"
@@ -33,20 +34,22 @@ static bool is_better(const struct symptom *a, const struct symptom *b)
            (remoteness(a) == remoteness(b) && a->time_us < b->time_us);
 }
 
-/* The last of them that gave any sign of failing before `until_us`, and those that ran beside it.
+/* The last child that gave any sign of failing before `until_us`, and those that ran beside it.
  */
-static course_list last_episode(const course_list *courses, int64_t until_us)
+static course_list last_episode(const struct course *parent, int64_t until_us)
 {
     const struct course *latest = NULL;
-    course_list episode = {0};
-    EACH (each, *courses)
-        if ((*each)->last && (*each)->last->time_us <= until_us &&
-            (!latest || (*each)->last->time_us > latest->last->time_us))
-            latest = *each;
-    EACH (each, *courses)
-        if (latest && (*each)->last && (*each)->last->time_us <= until_us &&
-            (!(*each)->process->ending.known || course_end_us(*each) >= latest->process->start_us ||
-             (*each)->process->rank != NOT_KNOWN))
+    course_list failed = {0}, episode = {0};
+    const course_list kinds[] = {parent->children, parent->unseen};
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        EACH (each, kinds[i])
+            if ((*each)->last && (*each)->last->time_us <= until_us)
+                *LIST_ADD(failed) = *each;
+    EACH (each, failed)
+        latest = !latest || (*each)->last->time_us > latest->last->time_us ? *each : latest;
+    EACH (each, failed)
+        if (!(*each)->process->ending.known || course_end_us(*each) >= latest->process->start_us ||
+            (*each)->process->rank != NOT_KNOWN)
             *LIST_ADD(episode) = *each;
     return episode;
 }
@@ -79,6 +82,23 @@ static bool is_last_child(const struct course *parent, const course_list *episod
 
 enum tie { TIE_NONE, TIE_LIKELY, TIE_SURE };
 
+/* What a script prints on its way out tells less than the program that it ran. */
+static bool is_shell(const struct process *process)
+{
+    return text_has_word("sh bash dash zsh ksh", text_or(path_base(process->exe), "?"));
+}
+
+/* A script may clear up after the program that failed, and then pass its status on. */
+static enum tie tie_in_silence(const struct course *parent, const struct symptom *child, bool last)
+{
+    bool failed = child->process->crash || ending_failed(&child->process->ending);
+    bool cause = symptom_role(child) == ROLE_CAUSE;
+    if (last)
+        return failed || cause ? TIE_SURE : TIE_NONE;
+    return failed && cause && !process_went_on(parent->process, child->time_us) ? TIE_LIKELY
+                                                                                : TIE_NONE;
+}
+
 /* Whether the failure of the children is why their parent ended as it did. Programs run tools to
  * see whether they work, so that takes more than the order of the two. */
 static enum tie tie_between(const struct course *parent, const course_list *episode,
@@ -88,12 +108,9 @@ static enum tie tie_between(const struct course *parent, const course_list *epis
     if (own->said && child->said && symptom_repeats(own, child))
         return TIE_SURE;
     bool last = is_last_child(parent, episode);
-    if (!own->said && own->kind == SYMPTOM_EXIT) {
-        bool failed = child->process->crash || ending_failed(&child->process->ending);
-        return last && (failed || remoteness(child) == 0) ? TIE_SURE
-               : failed && remoteness(child) == 0         ? TIE_LIKELY
-                                                          : TIE_NONE;
-    }
+    if (own->kind == SYMPTOM_EXIT ||
+        (own->said && own->said->unmarked && is_shell(parent->process)))
+        return tie_in_silence(parent, child, last);
     bool telling =
         remoteness(child) < remoteness(own) || (remoteness(child) == 0 && remoteness(own) == 0);
     if (!telling)
@@ -134,7 +151,7 @@ static struct lead lead_of(struct course *course, int depth)
     /* A parent that stops its children on the way out prints its exception after that. */
     int64_t until_us = symptom_role(course->last) == ROLE_CAUSE ? course->last->time_us : INT64_MAX;
     course_list episode =
-        depth < DEEPEST_GENERATION ? last_episode(&course->children, until_us) : (course_list){0};
+        depth < DEEPEST_GENERATION ? last_episode(course, until_us) : (course_list){0};
     struct lead child = best_lead(&episode, depth + 1);
     enum tie tie = child.symptom ? tie_between(course, &episode, child.symptom) : TIE_NONE;
     struct symptom *own = own_cause(course);
@@ -186,7 +203,7 @@ static void leaders_mark(struct job_outcome *outcome)
 {
     const struct symptom *root = outcome->root;
     const struct course *course = courses_get(&outcome->courses, root->process);
-    if (symptom_role(root) == ROLE_CASCADE && !root->known)
+    if ((symptom_role(root) == ROLE_CASCADE && !root->known) || root->process->replaced)
         return;
     EACH (each, course->symptoms)
         if (!(*each)->effect && (*each)->time_us <= root->time_us &&

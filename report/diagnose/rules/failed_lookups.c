@@ -48,13 +48,17 @@ static const struct failed_lookup *last_words(const struct examination *exam)
     size_t count = exam->process->failed_lookups.count;
     const struct failed_lookup *last =
         count ? &exam->process->failed_lookups.items[count - 1] : NULL;
-    if (!last || !last->error_read || catalog_find(last->requester) ||
-        (is_in_driver(last) && text_has(last->function, "_v")))
+    if (!last || !last->error_read || catalog_find(last->requester))
+        return NULL;
+    struct cost cost = cost_of_lookup(&exam->fate, last);
+    if (!cost.guessed)
+        return cost.fatal ? last : NULL;
+    if (is_in_driver(last) && text_has(last->function, "_v"))
         return NULL;
     EACH (call, exam->process->calls)
         if (call->start > last->time)
             return NULL;
-    return cost_of_lookup(&exam->fate, last).fatal ? last : NULL;
+    return last;
 }
 
 static struct problem *problem_of(const struct failed_lookup *lookup)

@@ -67,15 +67,12 @@ static void check(const struct examination *exam, finding_list *findings)
 const struct rule rule_illegal_instruction = {
     .id = "illegal-instruction",
     .layer = LAYER_LIBRARIES,
-    .summary = "The program died of SIGILL while a library was loading",
+    .summary = "The program died of SIGILL in a library",
     .explanation =
-        "A library's start-up code ran an instruction that the processor refused. Usually the "
+        "A library's code ran an instruction that the processor refused. Usually the "
         "library "
         "was built for AVX or AVX2, as TensorFlow's wheels are, and runs on an old or low-power "
         "processor, in a virtual machine that hides those extensions, or under an emulator such as "
-        "Docker's on Apple silicon. A deliberate trap looks the same, so the cause is inferred.\n"
-        "Only cudatrace run sees the signal. With the bare library the report can say only that "
-        "the "
-        "process ended inside the load.",
+        "Docker's on Apple silicon. A deliberate trap looks the same, so the cause is inferred.",
     .checks = {check},
 };

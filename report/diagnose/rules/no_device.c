@@ -35,12 +35,12 @@ static void uvm_advise(struct finding *finding, const struct system *system)
         system->container ? "Run this on the host, and then start the container again with the GPU:"
         : system->uvm_unloaded ? "Load the module:"
                                : "Make the device file:",
-        system->uvm_unloaded ? step_run_as_root("modprobe nvidia_uvm")
-                             : step_run_as_root("nvidia-modprobe --unified-memory -c 0"));
+        system->uvm_unloaded ? step_run_on_host("modprobe nvidia_uvm")
+                             : step_run_on_host("nvidia-modprobe --unified-memory -c 0"));
     if (system->uvm_unloaded)
         finding_advise_step(
             finding, "If /dev/nvidia-uvm is still absent then, have NVIDIA's helper make it:",
-            step_run_as_root("nvidia-modprobe --unified-memory -c 0"));
+            step_run_on_host("nvidia-modprobe --unified-memory -c 0"));
 }
 
 static void cause_advise(struct finding *finding, const struct examination *exam,
@@ -75,13 +75,13 @@ static void cause_advise(struct finding *finding, const struct examination *exam
                 ? "The nouveau module holds the card. Disable it, restart, and load NVIDIA's:"
                 : "The card is there, but NVIDIA's kernel module is not loaded (Secure Boot can "
                   "prevent that):",
-            step_run_as_root("modprobe nvidia"));
+            step_run_on_host("modprobe nvidia"));
     } else if (exam->driver.error == CUDA_ERROR_UNKNOWN && system->kernel_module) {
         struct fix fix =
             fix_of_step("The cause is unknown. After a suspend or a crash it often helps to end "
                         "all CUDA programs and load this kernel module afresh:",
-                        step_run_as_root("modprobe -r nvidia_uvm"));
-        *LIST_ADD(fix.steps) = step_run_as_root("modprobe nvidia_uvm");
+                        step_run_on_host("modprobe -r nvidia_uvm"));
+        *LIST_ADD(fix.steps) = step_run_on_host("modprobe nvidia_uvm");
         finding_wants(finding, (struct remedy){.fix = fix});
     } else {
         finding_advise_step(

@@ -44,7 +44,7 @@ static struct fix fix_of_row(const char *summary, const char *command, const cha
     struct fix fix = {.summary = summary};
     if (command)
         *LIST_ADD(fix.steps) = text_starts(command, "sudo ")
-                                   ? step_run_as_root(command + strlen("sudo "))
+                                   ? step_run_on_host(command + strlen("sudo "))
                                    : step_run(command);
     text_list each = texts_split(settings, " ");
     EACH (setting, each)

@@ -8,5 +8,7 @@ const struct rule rule_model_unsupported = {
     .summary = "The model does not go with this package, these options or this GPU",
     .explanation = "The package is older than the model's architecture, an option does not fit the "
                    "model's shape, or the GPU is older than a number format or a kernel needs. The "
-                   "program's own message has the details.",
+                   "program's own message has the details.\n"
+                   "Upgrade the package, change the option that the message names, or take a model "
+                   "that this GPU can run.",
 };

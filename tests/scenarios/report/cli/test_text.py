@@ -93,8 +93,11 @@ def test_verbose_shows_each_search(lab):
 
 def test_every_finding_has_a_page_a_row_in_the_manual_and_tests(lab):
     ids = re.findall(r"^([a-z-]+) ", lab.cudatrace("explain").stdout, re.M)
+    files = {file.stem: file.read_text() for file in ROOT.glob("report/diagnose/rules/**/*.c")}
     assert sorted(ids) == sorted(
-        file.stem.replace("_", "-") for file in ROOT.glob("report/diagnose/rules/*.c")
+        name.replace("_", "-")
+        for name, code in files.items()
+        if f"struct rule rule_{name} =" in code
     )
     tests = "".join(file.read_text() for file in ROOT.glob("tests/scenarios/**/test_*.py"))
     for name in ids:

@@ -37,7 +37,7 @@ def test_the_page_says_all_that_the_json_report_does_findings_first(lab, page):
     expected += [line.split(": ", 1)[-1] for line in finding["evidence"]]
     expected += [fix.get(part, "") for fix in finding["fixes"] for part in ("summary", "command")]
     assert [text for text in expected if " ".join(text.split()) not in parsed.text] == []
-    assert parsed.sections() == ["findings", "libraries", "timeline"]
+    assert parsed.sections() == ["failure", "findings", "libraries", "timeline"]
     assert not [tag for tag in parsed.tags if {"src", "href"} & tag[1].keys()]
 
 

@@ -59,7 +59,7 @@ def test_a_function_that_the_driver_is_too_old_for(lab, steps, function, least):
         "HAS(cuGetProcAddress); START()",
         "START(); USE(); HAS(cuMemAllocAsync); TELL()",
         "START(); HAS(cuCtxCreate_v3); HAS(cuFuncLoad); HAS(cuLibraryLoadData)",
-        "START(); HAS(cuDeviceGetCount_v2); TELL(); return 1",
+        "START(); HAS(cuDeviceGetCount_v2); dlerror(); return 1",
         "START(); HAS(cuGraphLaunch_v2); TELL()",
         "HAS(cuNoSuchFunction); TELL()",
     ],
@@ -67,6 +67,11 @@ def test_a_function_that_the_driver_is_too_old_for(lab, steps, function, least):
 def test_a_probe_is_no_alarm(lab, steps):
     run = diagnosed(lab, steps)
     assert run.alarms == [], run.text
+
+
+def test_a_spelling_is_no_probe_if_the_program_ends_with_its_name(lab):
+    run = diagnosed(lab, "START(); HAS(cuDeviceGetCount_v2); TELL(); return 1")
+    assert "cuDeviceGetCount_v2" in run.only("driver-too-old")["headline"]
 
 
 def test_the_program_sees_the_same_error_and_a_loop_is_recorded_once(lab):
@@ -97,7 +102,7 @@ def test_a_failed_load_is_no_failed_lookup(lab):
 def test_a_binding_that_ends_for_want_of_a_function(lab, soname, function, finding):
     code = f"import ctypes\nctypes.CDLL('{lab.library(soname)}').{function}"
     python = Environment(lab).python
-    assert function in Diagnosed(lab, [python, "-c", code]).only(finding, "warning")["headline"]
+    assert function in Diagnosed(lab, [python, "-c", code]).only(finding)["headline"]
     assert Diagnosed(lab, [python, "-c", f"{code[: code.rindex('.')]}; exit(1)"]).alarms == []
 
 

@@ -27,11 +27,19 @@ def test_quiet_about_a_signal_outside_any_load(lab):
         'int main(void) { dlopen("libm.so.6", 2); raise(SIGILL); }'
     )
     run = Diagnosed(lab, [lab.program("app", code)])
-    assert run.ids == [] and "no library or GPU fault found" in " ".join(run.text.split())
+    assert run.ids == [] and run.report["failure"]["type"] == "SIGILL"
+
+
+def test_the_bare_library_sees_the_signal_too(lab):
+    result = lab.preloaded([lab.opener(), lab.library("_pywrap.so", TRAP)])
+    assert [finding["id"] for finding in lab.report(result.trace)["findings"]] == [
+        "illegal-instruction"
+    ]
 
 
 def test_without_the_signal_the_cause_is_unknown(lab):
-    result = lab.preloaded([lab.opener(), lab.library("_pywrap.so", TRAP)])
+    command = [lab.opener(), lab.library("_pywrap.so", TRAP)]
+    result = lab.preloaded(command, {"CUDATRACE_CRASH_HOOKS": "off"})
     [finding] = lab.report(result.trace)["findings"]
     assert finding["id"] == "load-failed" and "unknown" in finding["headline"]
 

@@ -110,12 +110,12 @@ def test_a_part_that_an_installation_lacks(lab):
     assert "--force-reinstall" in commands(finding)[0]
 
 
-def test_a_bare_trace_that_breaks_off_at_a_gpu_library(lab):
+def test_an_abort_without_a_word_just_after_a_gpu_library_was_missed(lab):
     app = lab.program("app", PROBER.replace("return atoi(argv[1])", "abort()"))
     [finding] = lab.report(lab.preloaded([app, "0", "libnccl.so.2"]).trace)["findings"]
     assert (finding["id"], finding["severity"], finding["basis"]) == (
         "library-missing",
-        "warning",
+        "error",
         "inferred",
     )
 

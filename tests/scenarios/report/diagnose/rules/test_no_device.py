@@ -15,6 +15,7 @@ from harness.written_trace import DRIVER, Process, write
         (100, {"cards": 1, "container": True, "device": False}, "--gpus all"),
         (999, {"bus_known": False, "container": False}, "The cause is unknown"),
         (999, {"kernel_module": "550.54.14", "uvm_unloaded": True}, "modprobe nvidia_uvm"),
+        (999, {"uvm_unloaded": True, "container": True}, "sudo modprobe nvidia_uvm"),
         (999, {"kernel_module": "550.54.14", "uvm_without_device": True}, "/dev/nvidia-uvm"),
         (999, {"kernel_module": "550.54.14", "device": True}, "modprobe -r nvidia_uvm"),
     ],

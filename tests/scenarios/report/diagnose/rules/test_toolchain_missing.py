@@ -173,9 +173,10 @@ def test_the_program_that_a_shell_is_to_start(lab, line, program):
 def test_a_package_that_finds_no_compiler_without_starting_anything(lab):
     venv = Environment(lab)
     library = venv.wheel("triton", "3.8.0", "triton/_C/libtriton.so")
-    code = f"import ctypes, shutil\nctypes.CDLL('{library}')\nassert shutil.which('gcc')"
+    refusal = "raise RuntimeError('Failed to find C compiler. Please specify via CC')"
+    code = f"import ctypes, shutil\nctypes.CDLL('{library}')\nif not shutil.which('gcc'): {refusal}"
     run = Diagnosed(lab, [venv.python, "-c", code], path_without(lab, "gcc"))
-    assert "Triton needs the C compiler" in run.only("toolchain-missing", "warning")["headline"]
+    assert "Triton needs the C compiler" in run.only("toolchain-missing")["headline"]
     assert Diagnosed(lab, [venv.python, "-c", f"{code}\nexit(1)"]).ids == []
 
 

@@ -1,0 +1,215 @@
+"""Which process's failure is the root of the job's, and what merely followed."""
+
+import html
+import signal
+import textwrap
+
+import pytest
+
+from harness.findings import Diagnosed
+
+PYTHON = "/usr/bin/python3"
+
+
+def job(lab, code, **files):
+    for name, text in {"job": code, **files}.items():
+        lab.write(f"{name}.py", textwrap.dedent(text))
+    return Diagnosed(lab, [PYTHON, "job.py"])
+
+
+def root(run):
+    failure = run.report["failure"]
+    return failure["type"], failure["message"]
+
+
+def test_a_bug_in_the_users_code_is_called_that(lab):
+    run = job(lab, "def step(size):\n    return 1 / size\nstep(0)\n")
+    failure = run.report["failure"]
+    assert (failure["kind"], *root(run)) == ("exception", "ZeroDivisionError", "division by zero")
+    assert failure["frames"][-1] == {"file": str(lab / "job.py"), "line": 2, "function": "step"}
+    assert (failure["own_code"], failure["package"], failure["rank"]) == (True, None, None)
+    assert run.ids == []
+    assert lab.cudatrace("report", run.result.trace).returncode == 0
+    assert run.text.splitlines()[0].endswith("failed in your own code")
+    assert run.text.splitlines()[2:4] == [
+        "ended by ZeroDivisionError: division by zero",
+        "  in       job.py, line 2, in step",
+    ]
+
+
+def test_the_bare_library_gives_the_same_failure(lab):
+    run = job(lab, "raise KeyError('size')")
+    bare = lab.report(lab.preloaded(run.command).trace)["failure"]
+    assert {**bare, "pid": 0} == {**run.report["failure"], "pid": 0}
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html"])
+def test_every_format_tells_what_ended_the_job(lab, form):
+    run = job(lab, "raise ValueError('no <b>such</b> ```size\\x07')")
+    report = lab.cudatrace("report", "--format", form, run.result.trace).stdout
+    assert "ValueError: no <b>such</b>" in (html.unescape(report) if form == "html" else report)
+    assert form != "html" or "<b>such" not in report
+    assert "\x07" not in report
+    assert "no problem found" not in report
+
+
+def test_a_job_that_went_on_and_ended_well_has_no_failure(lab):
+    run = job(lab, "import traceback\ntry: 1 / 0\nexcept Exception: traceback.print_exc()")
+    assert (run.report["failure"], run.ids) == (None, [])
+    assert "no problem found" in run.text
+
+
+def test_a_traceback_that_the_job_got_past_is_not_its_failure(lab):
+    caught = "import traceback\ntry: 1 / 0\nexcept Exception: traceback.print_exc()\n"
+    assert root(job(lab, caught + "raise KeyError('late')")) == ("KeyError", "'late'")
+    assert root(job(lab, caught + "import sqlite3, sys\nsys.exit(3)")) == (None, "exit status 3")
+
+
+def test_a_silent_exit_is_no_all_clear(lab):
+    run = Diagnosed(lab, ["sh", "-c", "exit 3"])
+    assert (run.report["failure"]["kind"], *root(run)) == ("exit", None, "exit status 3")
+    assert "cause unknown" in run.text
+    assert "found" not in run.text.splitlines()[0]
+
+
+def test_a_last_message_stands_for_a_program_without_tracebacks(lab):
+    run = job(lab, "import sys\nsys.exit('the data folder is empty')")
+    assert (run.report["failure"]["kind"], *root(run)) == (
+        "message",
+        None,
+        "the data folder is empty",
+    )
+
+
+@pytest.mark.parametrize(
+    ("outer", "expected"),
+    [
+        ("raise RuntimeError('could not set up') from error", "KeyError"),
+        ("raise RuntimeError(f'could not set up: {error}')", "KeyError"),
+        ("raise ValueError('the size is wrong') from error", "ValueError"),
+        ("1 / 0", "ZeroDivisionError"),
+    ],
+)
+def test_of_a_chain_the_one_that_tells_most_counts(lab, outer, expected):
+    run = job(lab, f"try: {{}}['batch size']\nexcept KeyError as error: {outer}")
+    assert root(run)[0] == expected
+
+
+WORKERS = """
+    import multiprocessing, os, signal, sys, time, traceback
+    def work():
+        {work}
+    if __name__ == "__main__":
+        worker = multiprocessing.get_context({method!r}).Process(target=work)
+        worker.start()
+        worker.join()
+        {then}
+"""
+LOGS_AND_RETURNS = """try: raise ValueError("bad shape")
+        except ValueError:
+            for line in traceback.format_exc().splitlines():
+                print(f"(Core pid={os.getpid()}) ERROR 01-02 03:04:05 [core.py:7] {line}")"""
+SEE_ABOVE = "raise RuntimeError('Engine core initialization failed. See root cause above.')"
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("work", ["raise ValueError('bad shape')", LOGS_AND_RETURNS])
+@pytest.mark.parametrize("then", [SEE_ABOVE, "raise RuntimeError('a worker died')", "sys.exit(1)"])
+def test_a_workers_exception_is_the_root_of_its_parents(lab, method, work, then):
+    run = job(lab, WORKERS.format(method=method, work=work, then=then))
+    failure = run.report["failure"]
+    assert root(run) == ("ValueError", "bad shape")
+    assert [each["pid"] for each in failure["followed"]] == [run.report["processes"][0]["pid"]]
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_worker_that_was_killed_is_the_root_of_a_wrapper(lab, method):
+    work = "os.kill(os.getpid(), signal.SIGKILL)"
+    run = job(lab, WORKERS.format(method=method, work=work, then=SEE_ABOVE))
+    assert (run.report["failure"]["kind"], root(run)[0]) == ("signal", "SIGKILL")
+
+
+def test_a_wrapper_with_nothing_beneath_says_so(lab):
+    run = job(lab, SEE_ABOVE)
+    assert root(run)[0] == "RuntimeError"
+    assert not run.report["failure"]["own_code"]
+    assert "only says that something else failed" in run.text
+
+
+@pytest.mark.parametrize(
+    ("then", "expected"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("import sqlite3; raise RuntimeError('no data')", "RuntimeError"),
+    ],
+)
+def test_a_probe_that_failed_is_no_root(lab, then, expected):
+    probe = f"subprocess.run([{PYTHON!r}, '-c', 'import absent'], capture_output=True)"
+    run = job(lab, f"import subprocess\n{probe}\n{then}")
+    assert (root(run)[0], run.ids, run.report["failure"]["followed"]) == (expected, [], [])
+
+
+def test_a_child_that_its_parent_stopped_is_no_root(lab):
+    run = job(lab, "import subprocess\nsubprocess.run(['sleep', '60'], timeout=0.2)")
+    assert root(run)[0] == "subprocess.TimeoutExpired"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "{0}",
+        "{0}; exit $?",
+        "{0}; status=$?; /bin/true; exit $status",
+        "/bin/false; ({0}) || exit 2",
+        "alias absent 2>/dev/null; {0}; exit $?",
+    ],
+)
+def test_a_shell_passes_on_the_failure_of_what_it_ran(lab, script):
+    run = Diagnosed(lab, ["bash", "-c", script.format(f"{PYTHON} -c 'raise KeyError(7)'")])
+    assert root(run) == ("KeyError", "7")
+
+
+RANKS = """
+    import os, subprocess, sys
+    ranks = [
+        subprocess.Popen([sys.executable, "rank.py"], env={**os.environ, "RANK": str(rank)})
+        for rank in range(3)
+    ]
+    sys.exit(max(rank.wait() for rank in ranks))
+"""
+# Rank 2's complaint is printed before rank 1's traceback, as happens when rank 1 closes its sockets
+# on the way out.
+RANK = """
+    import os, time
+    rank = int(os.environ["RANK"])
+    time.sleep([0.6, 0.3, 0][rank])
+    if rank == 1:
+        raise ValueError("bad shard")
+    raise RuntimeError("[pair.cc:534] Connection closed by peer [127.0.0.1]:4711")
+"""
+
+
+def test_of_many_ranks_the_cause_goes_before_what_followed(lab):
+    run = job(lab, RANKS, rank=RANK)
+    failure = run.report["failure"]
+    assert (*root(run), failure["rank"]) == ("ValueError", "bad shard", 1)
+    assert sorted(each["rank"] for each in failure["followed"] if each["type"]) == [0, 2]
+    assert "then     rank 2 and 1 more: RuntimeError" in run.text
+
+
+def test_of_restarts_the_last_episode_counts(lab):
+    first, second = (f"{PYTHON} -c 'raise {kind}(1)'" for kind in ("KeyError", "IndexError"))
+    assert root(Diagnosed(lab, ["bash", "-c", f"{first} || {second}; exit $?"]))[0] == "IndexError"
+
+
+def test_an_interrupt_is_no_bug(lab):
+    run = job(lab, "import os, signal\nos.kill(os.getpid(), signal.SIGINT)\nsignal.pause()")
+    assert run.result.returncode in (-signal.SIGINT, 128 + signal.SIGINT)
+    assert (root(run)[0], run.report["failure"]["own_code"]) == ("KeyboardInterrupt", False)
+    assert "stopped from outside" in run.text
+
+
+def test_words_before_an_abort_are_its_reason(lab):
+    code = "#include <assert.h>\nint main(int count, char **words) { assert(count == 9); }"
+    run = Diagnosed(lab, [lab.program("bin/checks", code)])
+    assert "count == 9" in run.report["failure"]["message"]
