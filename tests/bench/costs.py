@@ -10,7 +10,7 @@ import tempfile
 
 from harness import standin
 from harness.lab import Lab
-from harness.paths import CACHE, LIBRARY, ROOT, STACKS
+from harness.paths import CACHE, LIBRARY, PYTHON, ROOT, STACKS
 
 WAYS = ["untraced", "cudatrace", "LD_DEBUG", "strace"]
 
@@ -147,6 +147,19 @@ def row_growth(bench):
         )
 
 
+def row_print(bench):
+    loop = (
+        "for step in range({}): print('epoch 3, step', step, 'of the training loop: loss is 0.25')"
+    )
+    sinks = {"a pipe": '"$@" | LD_PRELOAD= cat >/dev/null', "a file": '"$@" >"$0"'}
+    for sink, script in sinks.items():
+        for name, options, lines in ("buffered", [], 300_000), ("-u", ["-u"], 30_000):
+            command = [shutil.which("sh"), "-c", script, bench.lab / "printed", PYTHON, *options]
+            command += ["-c", loop.format(lines)]
+            figures = in_turns(bench.cpu_time, 31, WAYS[:2], command)
+            show_pairs(f"print to {sink}, {name}", figures, "1.05")
+
+
 def show_import(bench, module):
     python = STACKS / module / "bin/python"
     if not python.exists() or not shutil.which("valgrind"):
@@ -167,6 +180,7 @@ ROWS = {
     "true": row_true,
     "launch": row_launch,
     "growth": row_growth,
+    "print": row_print,
     "torch": lambda bench: show_import(bench, "torch"),
     "tensorflow": lambda bench: show_import(bench, "tensorflow"),
 }

@@ -77,8 +77,22 @@ def stacks(_):
         )
 
 
+def last_words(lab):
+    """The first byte chooses the descriptor and the size of a write."""
+    for script in [
+        "try: {}[1]\nexcept KeyError: raise OSError('a:\\n://u:p@h/?token=abcd hf_' + 'x' * 30)",
+        "raise ExceptionGroup('g', [OSError('s3cr3t-value')]) from KeyError('CUDA out of memory')",
+        "import faulthandler, os; faulthandler.enable(); os.abort()",
+        "x x",
+    ]:
+        text = lab.run([sys.executable, "-c", script]).stderr
+        prefixed = "".join(f"\033[1m(pid=1)\033[0m ERROR {line}\n" for line in text.splitlines())
+        yield from (b"\xff" + text.encode(), b"\x04" + prefixed.encode())
+    yield b"\x01terminate called after throwing\n  what():  a\nthread 'a' panicked at b:\nc\n"
+
+
 corpus = Lab(sys.argv[1])
-for seeds in [fatbin, elf_file, ld_cache, rule_file, trace, metadata, stacks]:
+for seeds in [fatbin, elf_file, ld_cache, rule_file, trace, metadata, stacks, last_words]:
     with tempfile.TemporaryDirectory() as scratch:
         for index, seed in enumerate(seeds(Lab(scratch))):
             corpus.write(f"{seeds.__name__}/seed-{index}", seed)

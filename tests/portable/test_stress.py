@@ -1,7 +1,8 @@
 """The long forms of tests/scenarios/preload/loader/test_threads.py."""
 
+from harness.endings import said
 from harness.paths import BUILD
-from harness.probe import storm
+from harness.probe import PROGRAMS, storm
 
 
 def test_ten_thousand_forks_among_64_threads(lab):
@@ -11,3 +12,13 @@ def test_ten_thousand_forks_among_64_threads(lab):
 def test_thread_sanitizer_finds_no_race(lab):
     env = {"LD_PRELOAD": BUILD / "threads/lib/libcudatrace.so"}
     storm(lab, threads=64, forks=40, flags=["-fsanitize=thread"], env=env, timeout=1800)
+
+
+def test_thread_sanitizer_finds_no_race_among_writers(lab):
+    source = (PROGRAMS / "speaker.c").read_text()
+    command = [
+        lab.program("speaker", source, flags=["-fsanitize=thread", "-fno-builtin"]),
+        "threads",
+    ]
+    traced = lab.preloaded(command, {"LD_PRELOAD": BUILD / "threads/lib/libcudatrace.so"})
+    assert (traced.returncode, traced.stderr, len(said(traced.trace))) == (0, "", 160)

@@ -85,7 +85,7 @@ static bool passage_takes(struct filter *filter, struct voice *voice, const char
     size_t place = (size_t)(line - voice->recent);
     bool first = place == voice->write_line;
     struct spoken_line spoken = {line_clean(filter, voice, line), descriptor_of(filter, voice),
-                                 first ? voice->line_follows_on : true, first};
+                                 first ? voice->line_follows_on : true, first, voice->is_logged};
     enum stage stage = voice->passage.stage;
     bool taken = passage_take(&voice->passage, &spoken);
     if (taken)
@@ -129,6 +129,13 @@ static const char *lead_in(struct filter *filter, const struct voice *voice, con
                                                                                          : NULL;
 }
 
+static bool follows_log_line(struct filter *filter, const struct voice *voice, const char *line)
+{
+    const char *before = line_before(voice, line);
+    return before && (size_t)(line - voice->recent) != voice->write_line &&
+           sign_has_log_level(line_clean(filter, voice, before));
+}
+
 static void open_passage(struct filter *filter, struct voice *voice, const char *line,
                          enum opening opening, size_t prefix)
 {
@@ -141,6 +148,8 @@ static void open_passage(struct filter *filter, struct voice *voice, const char 
             passage_add(passage, lead);
         if (opening == OPENS_LINK)
             passage_add(passage, "\n");
+        else
+            voice->is_logged = follows_log_line(filter, voice, line);
         if (lead || opening != OPENS_LINK || !voice->number)
             voice->number = ++filter->numbers;
     }
@@ -206,6 +215,7 @@ void filter_begin_write(struct filter *filter, int descriptor)
     if (voice->write_line != voice->examined || voice->examined == voice->length)
         voice->line_follows_on = voice->examined < voice->length;
     voice->write_line = voice->examined;
+    voice->is_logged = false;
 }
 
 void filter_add(struct filter *filter, int descriptor, const char *bytes, size_t count)

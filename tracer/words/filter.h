@@ -26,6 +26,7 @@ struct voice {
     size_t spent;            /* nothing before this is looked at again */
     size_t write_line;       /* where the line starts that the present write began in */
     bool line_follows_on;    /* for that line: see struct spoken_line */
+    bool is_logged;          /* likewise */
     unsigned number;
     struct passage passage;
     char recent[RECENT_BYTES + SIEVE_SLACK];

@@ -83,20 +83,24 @@ static bool is_digit(char letter)
     return letter >= '0' && letter <= '9';
 }
 
-/* What follows the prefix, whose numbers may have changed; NULL if the line lacks it. */
-static const char *after_prefix(const char *prefix, const char *line)
+/* The prefix's numbers may have changed. False if the line lacks it. */
+static bool skip_prefix(const char *prefix, const char **body)
 {
+    const char *line = *body;
     while (*prefix) {
         if (is_digit(*prefix) && is_digit(*line)) {
             prefix += strspn(prefix, "0123456789");
             line += strspn(line, "0123456789");
         } else if (*prefix == *line) {
             prefix++, line++;
+        } else if (sign_is_blank(prefix) && sign_is_blank(line)) {
+            break;
         } else {
-            return sign_is_blank(prefix) && sign_is_blank(line) ? line : NULL;
+            return false;
         }
     }
-    return line;
+    *body = line;
+    return true;
 }
 
 /* The heading was written after an unfinished line, such as a progress bar. */
@@ -160,7 +164,9 @@ static enum verdict judge_message(struct passage *passage, const struct spoken_l
 {
     if (has_prefix && sign_has_log_level(passage->prefix))
         return LINE_IS_DUE;
-    if (!line->follows_on || !(passage->whole_write || passage->promises_more))
+    bool goes_on =
+        passage->whole_write || passage->promises_more || (line->is_logged && !sign_is_blank(body));
+    if (!line->follows_on || !goes_on)
         return LINE_ENDS_IT;
     passage->promises_more = sign_is_blank(body) || ends_with_colon(body);
     return LINE_IS_DUE;
@@ -168,11 +174,11 @@ static enum verdict judge_message(struct passage *passage, const struct spoken_l
 
 static enum verdict judge(struct passage *passage, const struct spoken_line *line)
 {
-    const char *after = after_prefix(passage->prefix, line->text),
-               *body = after ? after : line->text;
+    const char *body = line->text;
+    bool has_prefix = skip_prefix(passage->prefix, &body);
     if (passage->doubts_prefix && !sign_is_blank(body)) {
         passage->doubts_prefix = false;
-        if (!after)
+        if (!has_prefix)
             drop_prefix(passage);
     }
     switch (passage->stage) {
@@ -185,7 +191,7 @@ static enum verdict judge(struct passage *passage, const struct spoken_line *lin
     case STAGE_REASON:
         return judge_reason(passage, line, body);
     case STAGE_MESSAGE:
-        return judge_message(passage, line, body, after);
+        return judge_message(passage, line, body, has_prefix);
     default:
         return LINE_ENDS_IT;
     }

@@ -13,6 +13,7 @@ struct spoken_line {
     int descriptor;
     bool follows_on;     /* one write had its start and the end of the line before it */
     bool first_of_write; /* no other line ended in the write that it ends in */
+    bool is_logged; /* this write has a record of a log, which a logger would flush at its end */
 };
 
 struct passage {

@@ -97,7 +97,7 @@ static const char *search_run(const struct search *search)
     size_t length = (size_t)(search->end - lines);
     for (size_t at = SIEVE_STEP - 1; at + SIEVE_STEP < length; at += SIEVE_STEP) {
         uint64_t mark = sample_hash(lines + at) >> (64 - SIEVE_MARK_BITS);
-        if (__builtin_expect(marks[mark / 64] >> mark % 64 & 1, 0)) {
+        if (__builtin_expect((marks[mark / 64] >> mark % 64 & 1) != 0, 0)) {
             const char *line = line_at(search, lines + at);
             if (line)
                 return line;

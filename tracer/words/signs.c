@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A list is one string, each item ending with a zero byte, so that it needs no relocation. */
-#define EACH_ITEM(item, list) for (const char *item = list; *item; item = strchr(item, '\0') + 1)
+#define EACH_ITEM(list) for (const char *item = (list); *item; item = strchr(item, '\0') + 1)
 
 static const struct {
     enum opening opening;
@@ -30,7 +30,7 @@ static bool starts(const char *text, const char *start)
 
 static bool starts_with_any(const char *text, const char *list)
 {
-    EACH_ITEM (item, list)
+    EACH_ITEM (list)
         if (starts(text, item))
             return true;
     return false;
@@ -38,7 +38,7 @@ static bool starts_with_any(const char *text, const char *list)
 
 static const char *find_any(const char *text, const char *list)
 {
-    EACH_ITEM (item, list) {
+    EACH_ITEM (list) {
         const char *found = strstr(text, item);
         if (found)
             return found + strlen(item);
@@ -123,13 +123,13 @@ bool sign_is_of_dump(const char *body)
 {
     return sign_is_blank(body) || (sign_is_exception(body) && strstr(body, "Error: ")) ||
            starts_with_any(body, "  File \0  <\0  ...\0  Garbage-collecting\0  Binary file \0"
-                                 "Thread 0x\0Current thread\0Stack (most recent\0"
+                                 "<Cannot show \0Thread 0x\0Current thread\0Stack (most recent\0"
                                  "Extension modules: \0Python runtime state: \0");
 }
 
-bool sign_has_log_level(const char *prefix)
+bool sign_has_log_level(const char *text)
 {
-    return find_any(prefix, "ERROR\0CRITICAL\0FATAL\0WARNING\0");
+    return find_any(text, "ERROR\0CRITICAL\0FATAL\0WARNING\0");
 }
 
 /* Standard output holds a job's results, among them "error: 0.03", so more is asked of it. */

@@ -32,7 +32,7 @@ bool sign_is_among_frames(const char *body);
 bool sign_shows_variables(const char *body);
 bool sign_is_of_dump(const char *body);
 
-bool sign_has_log_level(const char *prefix);
+bool sign_has_log_level(const char *text);
 bool sign_looks_like_error(const char *line, int descriptor);
 
 #endif

@@ -42,7 +42,9 @@ def test_a_crash_in_a_constructor_names_the_library_being_loaded(lab, crasher):
     assert crash_libraries(lab.preloaded([crasher, "in_constructor"]).trace)[0] == "libeager.so"
 
 
-@pytest.mark.parametrize(("way", "words"), [("assertion", "getpid() == 0"), ("heap", "double free")])
+@pytest.mark.parametrize(
+    ("way", "words"), [("assertion", "getpid() == 0"), ("heap", "double free")]
+)
 def test_what_glibc_says_as_it_aborts_is_heard(lab, crasher, way, words):
     traced = lab.preloaded([crasher, way], {"CUDATRACE_DIR": lab / "a/b"}, timeout=60)
     assert traced.returncode == -SIGABRT

@@ -46,7 +46,9 @@ def test_a_traceback_is_kept_whole_and_alone(lab, case, options):
 
 
 def test_a_threads_traceback_keeps_the_line_that_says_so(lab):
-    traced = run_python(lab, "(thread := threading.Thread(target=lambda: 1 / 0)).start(); thread.join()")
+    traced = run_python(
+        lab, "(thread := threading.Thread(target=lambda: 1 / 0)).start(); thread.join()"
+    )
     assert said(traced.trace) == [without_chatter(traced.stderr)]
     assert said(traced.trace)[0].startswith("Exception in thread")
 
@@ -58,11 +60,19 @@ def test_a_syntax_error_has_no_heading(lab, source):
 
 
 @pytest.mark.parametrize("options", [[], ["-u"]], ids=["buffered", "unbuffered"])
-@pytest.mark.parametrize("call", ["traceback.print_exc(file=sys.stdout)", "print(traceback.format_exc())"])
+@pytest.mark.parametrize(
+    "call", ["traceback.print_exc(file=sys.stdout)", "print(traceback.format_exc())"]
+)
 def test_prints_after_a_traceback_on_stdout_are_not_its_message(lab, call, options):
     traced = run_python(lab, f"try: 1 / 0\nexcept Exception: {call}\nchatter()", *options)
     [text] = said(traced.trace)
     assert text.rstrip().endswith("ZeroDivisionError: division by zero")
+
+
+def test_a_message_that_is_logged_to_stdout_keeps_its_lines(lab):
+    script = "logging.basicConfig(stream=sys.stdout)\ntry: raise OSError('one\\ntwo')\n"
+    [text] = said(run_python(lab, script + "except OSError: logging.exception('canary')").trace)
+    assert text.startswith("Traceback") and text.endswith("OSError: one\ntwo\n")
 
 
 def test_a_workers_log_on_stdout_with_a_coloured_prefix(lab):
@@ -70,15 +80,19 @@ def test_a_workers_log_on_stdout_with_a_coloured_prefix(lab):
 try: raise ValueError("one\ntwo")
 except ValueError:
     for i, line in enumerate(traceback.format_exc().splitlines()):
-        print(f"\033[1;36m(Worker pid=7)\033[0m ERROR 01-02 03:04:{8 + i} [core.py:5] {line}", flush=True)
+        print(f"\033[1;36m(Worker pid=7)\033[0m ERROR 03:04:{8 + i} [a.py:5] {line}", flush=True)
 print("\033[1;36m(Worker pid=7)\033[0m INFO canary", flush=True)
 os.kill(os.getpid(), 9)"""
     [text] = said(run_python(lab, script).trace)
-    lines = [line.partition("(Worker pid=7) ERROR ")[2].partition("] ")[2] for line in text.splitlines()]
+    lines = [
+        line.partition("(Worker pid=7) ERROR ")[2].partition("] ")[2] for line in text.splitlines()
+    ]
     assert lines[0].startswith("Traceback") and lines[-2:] == ["ValueError: one", "two"]
 
 
-@pytest.mark.parametrize("start", ["\\rcanary 50%|###   |", "\\rcanary" * 9000], ids=["short", "long"])
+@pytest.mark.parametrize(
+    "start", ["\\rcanary 50%|###   |", "\\rcanary" * 9000], ids=["short", "long"]
+)
 def test_an_unfinished_line_is_no_prefix(lab, start):
     traced = run_python(lab, f"text = (\n'{start}'); sys.stderr.write(text)\n1 / 0")
     assert said(traced.trace)[0].startswith("Traceback")
@@ -114,7 +128,8 @@ def test_a_child_of_multiprocessing(lab, method):
 import multiprocessing, operator
 if __name__ == "__main__":
     child = multiprocessing.get_context("{method}").Process(target=operator.truediv, args=(1, 0))
-    child.start(), child.join()"""
+    child.start(), child.join()
+else: atexit.unregister(chatter)"""
     traced = run_python(lab, script)
     [text] = said(traced.trace)
     assert text.startswith("Process ") and text.endswith("division by zero\n")
@@ -137,13 +152,16 @@ def test_a_crash_has_its_library_and_its_threads_python_frames(lab, options):
 
 
 def test_a_healthy_job_leaves_nothing_of_what_it_said(lab):
-    script = "print('error: canary', file=sys.stderr); print('Traceback (most recent call last): canary')"
+    script = "print('error: canary', file=sys.stderr)\n"
+    script += "print('Traceback (most recent call last): canary')"
     assert events(run_python(lab, script).trace, "said") == []
 
 
 def test_a_reason_given_to_exit_is_kept_though_a_traceback_came_before(lab):
     script = "try: 1 / 0\nexcept Exception: traceback.print_exc()\n"
-    script += "atexit.unregister(chatter); print('mean error: 0.3 canary'); sys.exit('no such model')"
+    script += (
+        "atexit.unregister(chatter); print('mean error: 0.3 canary'); sys.exit('no such model')"
+    )
     assert said(run_python(lab, script).trace, unmarked=True) == ["no such model\n"]
 
 
@@ -193,7 +211,10 @@ def test_a_panic_of_rust(lab):
 
 @pytest.mark.parametrize(
     ("source", "words"),
-    [("int main(void) { return x; }", "undeclared"), ("int f(); int main() { f(); }", "undefined reference")],
+    [
+        ("int main(void) { return x; }", "undeclared"),
+        ("int f(); int main() { f(); }", "undefined reference"),
+    ],
 )
 def test_a_compiler_is_heard_though_its_parent_swallows_the_output(lab, source, words):
     traced = lab.preloaded(["sh", "-c", 'gcc "$0" >/dev/null 2>&1', lab.write("a.c", source)])
@@ -210,4 +231,8 @@ def test_a_killed_worker_has_its_ending_in_the_report(lab):
     traced = lab.preloaded(["sh", "-c", '"$0" -c "$1"; exit 1', PYTHON, worker])
     failure = lab.report(traced.trace)["failure"]
     [killed] = events(traced.trace, "killed")
-    assert (failure["kind"], failure["type"], failure["pid"]) == ("signal", "SIGKILL", killed["child"])
+    assert (failure["kind"], failure["type"], failure["pid"]) == (
+        "signal",
+        "SIGKILL",
+        killed["child"],
+    )

@@ -54,13 +54,25 @@ def test_buffering_and_order(lab, channel, expected):
 @pytest.mark.parametrize("way", ["segv", "give_up", "bad_call", "raised_again"])
 def test_the_core_file_has_the_same_signal_and_stack(lab, crasher, way):
     hard = resource.getrlimit(resource.RLIMIT_CORE)[1]
-    if hard == 0 or not re.fullmatch(r"core\S*\n", Path("/proc/sys/kernel/core_pattern").read_text()):
+    if hard == 0 or not re.fullmatch(
+        r"core\S*\n", Path("/proc/sys/kernel/core_pattern").read_text()
+    ):
         pytest.skip("this machine puts no core file in a program's folder")
 
     def core_of(run):
-        run([crasher, way], preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (hard, hard)))
+        run(
+            [crasher, way],
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (hard, hard)),
+        )
         [core] = lab.root.glob("core*")
-        questions = ["-ex", "print $_siginfo.si_signo", "-ex", "print $_siginfo.si_code", "-ex", "bt"]
+        questions = [
+            "-ex",
+            "print $_siginfo.si_signo",
+            "-ex",
+            "print $_siginfo.si_code",
+            "-ex",
+            "bt",
+        ]
         answer = lab.run(["gdb", "-nx", "-batch", *questions, crasher, core]).stdout
         core.unlink()
         return re.findall(r"^\$\d = (\S+)|^#\d+ +(?:0x\w+ in )?(\S+)", answer, re.MULTILINE)
@@ -71,7 +83,9 @@ def test_the_core_file_has_the_same_signal_and_stack(lab, crasher, way):
 
 
 def test_an_ignored_signal_stays_ignored_through_exec(lab, crasher):
-    traced = same_as_untraced(lab, ["sh", "-c", 'trap "" SEGV; "$0" looks; exec "$0" looks', crasher])
+    traced = same_as_untraced(
+        lab, ["sh", "-c", 'trap "" SEGV; "$0" looks; exec "$0" looks', crasher]
+    )
     assert traced.stdout.startswith("1 ")
 
 

@@ -56,9 +56,9 @@ def test_forks_beside_busy_threads_are_heard_and_their_status_is_known(lab, spea
 
 def test_a_child_of_vfork_leaves_its_parent_alone(lab, speaker):
     traced = same_as_untraced(lab, [speaker, "child_of_vfork"])
-    [parent] = [event["pid"] for event in events(traced.trace, "process") if "forked" not in event]
-    own = [event for event in events(traced.trace) if event["pid"] == parent]
-    assert [event.get("text", event.get("status")) for event in own[1:]] == [traced.stderr, 2]
+    assert len(events(traced.trace, "process")) == 1
+    assert said(traced.trace, unmarked=True) == [traced.stderr]
+    assert [event["status"] for event in events(traced.trace, "exit")] == [2]
 
 
 def test_the_smallest_thread_can_say_a_traceback(lab, speaker):
@@ -83,7 +83,9 @@ def test_calls_before_our_constructor_pass_through(lab):
         __attribute__((constructor)) static void start(void)
         { printf("%d %d\n", signal(SIGBUS, SIG_IGN) == SIG_DFL, wait(NULL)); }"""
     main = "#include <signal.h>\nint main(void) { return raise(SIGBUS); }"
-    program = lab.program("program", main, needs=[lab.library("libearly.so", early)])
+    program = lab.program(
+        "program", main, needs=[lab.library("libearly.so", early)], rpath="$ORIGIN"
+    )
     traced = same_as_untraced(lab, [program])
     assert (traced.returncode, traced.stdout) == (0, "1 -1\n")
 

@@ -19,7 +19,10 @@ static void show(void)
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction now;
         sigaction(signals[i], NULL, &now);
-        printf("%d %#x %d %d, ", now.sa_handler == SIG_DFL ? 0 : now.sa_handler == SIG_IGN ? 1 : 2,
+        printf("%d %#x %d %d, ",
+               now.sa_handler == SIG_DFL   ? 0
+               : now.sa_handler == SIG_IGN ? 1
+                                           : 2,
                now.sa_flags, sigismember(&now.sa_mask, SIGUSR1), now.sa_restorer != NULL);
     }
     stack_t stack;
@@ -32,8 +35,9 @@ static void looks(void)
     struct sigaction action = {.sa_handler = SIG_DFL, .sa_flags = SA_NODEFER};
     show();
     sigaddset(&action.sa_mask, SIGUSR1);
-    sigaction(SIGILL, &action, &action);
-    printf("%d %d ", action.sa_handler == SIG_DFL, signal(SIGFPE, SIG_IGN) == SIG_DFL);
+    struct sigaction before;
+    sigaction(SIGILL, &action, &before);
+    printf("%d %d ", before.sa_handler == SIG_DFL, signal(SIGFPE, SIG_IGN) == SIG_DFL);
     printf("%d %d\n", signal(SIGBUS, SIG_DFL) == SIG_DFL, sysv_signal(SIGABRT, exit) == SIG_DFL);
     show();
 }
@@ -124,7 +128,8 @@ static void unprotect(int number, siginfo_t *details, void *context)
 /* As a virtual machine does. */
 static void recovers(void)
 {
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = unprotect, .sa_flags = SA_SIGINFO}, NULL);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = unprotect, .sa_flags = SA_SIGINFO},
+              NULL);
     touch(mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 }
 

@@ -98,8 +98,11 @@ static void short_write(void)
 
 static void *count_aloud(void *name)
 {
-    for (int i = 0; i < 2000; i++)
-        dprintf(1, i % 100 ? "ordinary %ld %d\n" : MESSAGE " %ld %d\n", (long)name, i);
+    for (int i = 0; i < 2000; i++) {
+        char line[64];
+        sprintf(line, "%s %ld %d\n", i % 100 ? "ordinary" : MESSAGE, (long)name, i);
+        fputs(line, stdout);
+    }
     return NULL;
 }
 
