@@ -7,7 +7,6 @@
 #include "preload/record/process.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
 
 enum { SPINS = 200, PAUSES = 2000, PAUSE_MICROSECONDS = 50 };
@@ -18,19 +17,22 @@ LARGE static struct filter filter;
 /* Holding signals back would cost each write two system calls. So a handler may find its own thread
  * in here, and may leave by longjmp and never come back. Text is then lost, but nobody hangs. */
 static struct {
-    _Atomic pthread_t holder;
+    const void *_Atomic holder;
     _Atomic uintptr_t frame; /* the holder's */
     atomic_bool stuck;
     bool used;
 } turn;
 
-static bool try_turn(pthread_t self)
+/* Its address names the thread. A call into libc would be much of the cost of a short write. */
+static __thread char this_thread;
+
+static bool try_turn(const void *self)
 {
-    pthread_t nobody = 0;
+    const void *nobody = NULL;
     return atomic_compare_exchange_strong(&turn.holder, &nobody, self);
 }
 
-static bool wait_for_turn(pthread_t self, uintptr_t frame)
+static bool wait_for_turn(const void *self, uintptr_t frame)
 {
     if (turn.holder == self) {
         bool abandoned = frame == UINTPTR_MAX || (frame >= turn.frame && !stack_is_a_handlers());
@@ -44,16 +46,21 @@ static bool wait_for_turn(pthread_t self, uintptr_t frame)
         if (i >= SPINS)
             pause_for(PAUSE_MICROSECONDS);
     }
-    turn.stuck = turn.holder != 0;
+    turn.stuck = turn.holder != NULL;
     return try_turn(self);
 }
 
 /* The frame is UINTPTR_MAX for a caller that will not return to whatever it interrupted. */
 static bool take_turn(uintptr_t frame)
 {
-    pthread_t self = pthread_self();
-    if (!try_turn(self) && !wait_for_turn(self, frame))
-        return false;
+    const void *self = &this_thread;
+    if (!try_turn(self)) {
+        int saved = errno;
+        bool taken = wait_for_turn(self, frame);
+        errno = saved;
+        if (!taken)
+            return false;
+    }
     atomic_store_explicit(&turn.frame, frame, memory_order_relaxed);
     turn.used = true;
     filter.output = &said_output;
@@ -63,7 +70,7 @@ static bool take_turn(uintptr_t frame)
 static void end_turn(void)
 {
     atomic_store_explicit(&turn.stuck, false, memory_order_relaxed);
-    atomic_store_explicit(&turn.holder, 0, memory_order_release);
+    atomic_store_explicit(&turn.holder, NULL, memory_order_release);
 }
 
 static void hear(int descriptor, const struct iovec *parts, size_t total)
@@ -78,12 +85,10 @@ static void hear(int descriptor, const struct iovec *parts, size_t total)
 
 void listen_to_parts(int descriptor, const struct iovec *parts, size_t total)
 {
-    int saved = errno;
     if (total && take_turn((uintptr_t)__builtin_frame_address(0))) {
         hear(descriptor, parts, total);
         end_turn();
     }
-    errno = saved;
 }
 
 static void finish(enum farewell farewell)
@@ -100,7 +105,6 @@ void listen_end(enum farewell farewell, const char *unheard)
     if (!listening || !(turn.used || unheard) ||
         (farewell != FAREWELL_SUCCESS && !process_is_own()))
         return;
-    int saved = errno;
     if (take_turn(UINTPTR_MAX)) {
         finish(unheard ? FAREWELL_FAULT : farewell);
         if (unheard) {
@@ -109,7 +113,6 @@ void listen_end(enum farewell farewell, const char *unheard)
         }
         end_turn();
     }
-    errno = saved;
 }
 
 void listen_set(bool on)
@@ -121,7 +124,7 @@ void listen_after_fork(void)
 {
     if (!turn.used && !turn.holder)
         return;
-    if (turn.holder == pthread_self()) /* a handler forked, and the child will return to us */
+    if (turn.holder == &this_thread) /* a handler forked, and the child will return to us */
         return;
     filter_reset(&filter);
     said_after_fork();

@@ -7,6 +7,8 @@
 #include "preload/record/trace.h"
 #include "tracer/base/pages.h"
 
+#include <errno.h>
+
 static void write_said(void *data)
 {
     const struct excerpt *excerpt = data;
@@ -21,8 +23,10 @@ static void write_said(void *data)
 
 static void keep(const struct excerpt *excerpt)
 {
+    int saved = errno;
     if (process_is_own())
         spare_stack_run_if_needed(write_said, (void *)excerpt);
+    errno = saved;
 }
 
 static void note_all(struct secrets *secrets, char *const *variables)
@@ -40,6 +44,7 @@ static const struct secrets *secrets_now(void)
     static uint64_t fingerprint;
     uint64_t now = environment_fingerprint();
     if (!secrets_known || now != fingerprint) {
+        int saved = errno;
         char **variables = environment_now();
         secrets.count = 0;
         note_all(&secrets, environment_at_exec());
@@ -47,6 +52,7 @@ static const struct secrets *secrets_now(void)
         pages_free(variables);
         fingerprint = now;
         secrets_known = true;
+        errno = saved;
     }
     return &secrets;
 }

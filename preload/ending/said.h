@@ -1,4 +1,5 @@
-/* The `said` events, and the secrets that they must not hold. For one thread at a time. */
+/* The `said` events, and the secrets that they must not hold. For one thread at a time.
+ * They keep errno. */
 #ifndef PRELOAD_ENDING_SAID_H
 #define PRELOAD_ENDING_SAID_H
 

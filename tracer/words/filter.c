@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+enum { SHORT_WRITE = 40 };
 enum { HISTORY_BYTES = 8 << 10, SYNTAX_LINES = 4, LAST_LINES = 5, WORD_BYTES = 512 };
 
 static const char *line_end(const struct voice *voice, const char *line)
@@ -218,6 +219,20 @@ void filter_begin_write(struct filter *filter, int descriptor)
     voice->is_logged = false;
 }
 
+/* Returns the copy's last newline. Unbuffered programs write a word at a time, and for so little
+ * two calls into libc cost more than a loop. */
+static const char *copy_in(char *copy, const char *bytes, size_t count)
+{
+    if (count > SHORT_WRITE)
+        return memrchr(memcpy(copy, bytes, count), '\n', count);
+    const char *newline = NULL;
+    for (size_t i = 0; i < count; i++) {
+        copy[i] = bytes[i];
+        newline = bytes[i] == '\n' ? copy + i : newline;
+    }
+    return newline;
+}
+
 void filter_add(struct filter *filter, int descriptor, const char *bytes, size_t count)
 {
     struct voice *voice = &filter->voices[descriptor - 1];
@@ -225,12 +240,10 @@ void filter_add(struct filter *filter, int descriptor, const char *bytes, size_t
         if (voice->length == RECENT_BYTES)
             make_room(filter, voice);
         step = count < RECENT_BYTES - voice->length ? count : RECENT_BYTES - voice->length;
-        char *added = memcpy(voice->recent + voice->length, bytes, step);
+        const char *newline = copy_in(voice->recent + voice->length, bytes, step);
         voice->length += step;
-        const char *newline =
-            bytes[step - 1] == '\n' ? bytes + step - 1 : memrchr(bytes, '\n', step);
         if (newline)
-            examine_lines(filter, voice, added + (newline - bytes) + 1);
+            examine_lines(filter, voice, newline + 1);
     }
 }
 

@@ -75,7 +75,10 @@ static bool process_matters(const struct process *process)
         if (catalog_find(load->requested) || catalog_find(load->path) ||
             (load->outcome != OUTCOME_LOADED && ending_failed(&process->ending)))
             return true;
-    return process->calls.count > 0;
+    EACH (said, process->said)
+        if (!said->unmarked && ending_failed(&process->ending))
+            return true;
+    return process->calls.count > 0 || process->crash;
 }
 
 /* One that cannot be read may matter. */
