@@ -32,7 +32,7 @@ all:
 clean:
 	rm -rf $(BUILD)
 
-include report/build.mk preload/build.mk report/packaging/build.mk docs/demo/build.mk
+include report/build.mk report/trial/build.mk preload/build.mk report/packaging/build.mk docs/demo/build.mk
 include tests/build.mk $(wildcard tests/*/build.mk)
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
 

@@ -3,6 +3,7 @@
 #include "report/cli/command.h"
 #include "report/trace/good_runs.h"
 #include "report/trace/runs.h"
+#include "report/trial/system/workspace.h"
 
 static int clean_run(const struct options *options)
 {
@@ -19,6 +20,7 @@ static int clean_run(const struct options *options)
         else
             status = command_complain("%s", failure.message);
     }
+    workspaces_sweep();
     if (!good_runs_remove(&failure))
         status = command_complain("%s", failure.message);
     printf("Removed %s%s.\n", text_count(removed, "run"),

@@ -6,6 +6,7 @@
 
 #define COMMANDS(ROW)                                                                              \
     ROW(run)                                                                                       \
+    ROW(fix)                                                                                       \
     ROW(report)                                                                                    \
     ROW(why)                                                                                       \
     ROW(attach)                                                                                    \

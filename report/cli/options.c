@@ -18,16 +18,25 @@ static const struct option_form known_options[] = {
     [OPTION_VERBOSE] = {"verbose", 'v', NULL, "Show each search, or package, in full"},
     [OPTION_GPU] = {"gpu", 0, "GPU", "Judge for this GPU: sm_86, 8.6 or a card's name"},
     [OPTION_DRIVER] = {"driver", 0, "VERSION", "Judge for this NVIDIA driver: 580.65.06, or 580"},
-    [OPTION_PYTHON] = {"python", 0, "EXE", "Check the environment of this Python"},
+    [OPTION_PYTHON] = {"python", 0, "EXE", "Use the environment of this Python"},
     [OPTION_REDIRECT] = {"redirect", 0, "NAME=TARGET",
                          "Load TARGET, a file or folder, for NAME; an empty TARGET blocks it"},
     [OPTION_PATH] = {"path", 0, "DIR", "Try DIR for loads that would otherwise fail"},
     [OPTION_RULES] = {"rules", 0, "FILE", "Read redirects from FILE, one NAME = TARGET a line"},
     [OPTION_ANY_VERSION] = {"any-version", 0, NULL, "Allow a redirect to another major release"},
-    [OPTION_FIX] = {"fix", 0, NULL, "Supply missing libraries from elsewhere on this machine"},
+    [OPTION_FIX] = {"fix", 0, NULL,
+                    "For this run, supply missing libraries from elsewhere on this machine; "
+                    "`cudatrace fix` changes packages"},
     [OPTION_NO_PROFILE] = {"no-profile", 0, NULL, "Do not read the job's Python stacks"},
     [OPTION_HERE] = {"here", 0, NULL, "This machine wrote the log, so examine it too"},
     [OPTION_SECONDS] = {"seconds", 0, "N", "Watch for N seconds (default 2)"},
+    [OPTION_APPLY] = {"apply", 0, NULL, "Make the change that was proved"},
+    [OPTION_UNDO] = {"undo", 0, NULL, "Put back every file that the last --apply changed"},
+    [OPTION_TRIALS] = {"trials", 0, "N", "Make at most N trials (default 20)"},
+    [OPTION_MINUTES] = {"minutes", 0, "N", "Search for at most N minutes (default 30)"},
+    [OPTION_TIMEOUT] = {"timeout", 0, "N", "Wait N seconds for the job to fail (default 300)"},
+    [OPTION_DOWNLOAD] = {"download", 0, "N", "Download at most N MB (default 5000)"},
+    [OPTION_BUILD] = {"build", 0, NULL, "Also try releases that must be built from source"},
 };
 
 struct parse {

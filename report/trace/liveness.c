@@ -31,14 +31,17 @@ static bool environment_holds(int pid, const char *entry)
 }
 
 /* Older processes are left alone: reading the environment of one that hangs may hang too. */
+bool liveness_is_marked(int pid, const char *entry, int64_t since_us)
+{
+    return pid > 0 && process_birth_us(pid) >= (double)since_us - SLACK_US &&
+           environment_holds(pid, entry);
+}
+
 size_t liveness_count_marked(const char *entry, int64_t since_us)
 {
     size_t count = 0;
     text_list names = disk_list("/proc");
-    EACH (name, names) {
-        int pid = (int)strtol(*name, NULL, 10);
-        count += pid > 0 && process_birth_us(pid) >= (double)since_us - SLACK_US &&
-                 environment_holds(pid, entry);
-    }
+    EACH (name, names)
+        count += liveness_is_marked((int)strtol(*name, NULL, 10), entry, since_us);
     return count;
 }

@@ -9,7 +9,9 @@
 /* `start_us` tells it from a later process with the same pid. */
 bool liveness_check(int pid, int64_t start_us);
 
-/* How many run that were started since then, with this NAME=VALUE in their environment. */
+/* Whether it runs, was started since then, and has this NAME=VALUE in its environment; and how many
+ * such there are. */
+bool liveness_is_marked(int pid, const char *entry, int64_t since_us);
 size_t liveness_count_marked(const char *entry, int64_t since_us);
 
 #endif

@@ -3,7 +3,7 @@
 BENCHMARK = TEST_BUILD=$(abspath $(BUILD)) TEST_CACHE=$(CACHE) PYTHONPATH=tests $(TOOLS)/bin/python
 SIZES ?= 1
 
-.PHONY: bench bench-doctor bench-inspect bench-ranks bench-watcher bench-why
+.PHONY: bench bench-cures bench-trial bench-doctor bench-inspect bench-ranks bench-watcher bench-why
 
 # For some rows only: make bench ROWS='dlsym true'
 bench: test-programs
@@ -16,6 +16,13 @@ bench-inspect: all
 # Needs the stack vllm.
 bench-doctor: all
 	$(BENCHMARK) tests/bench/doctor_speed.py
+
+# Both download real packages. For some environments only: make bench-cures ROWS='flask zarr'
+bench-cures: all
+	$(BENCHMARK) tests/bench/cures.py $(ROWS)
+
+bench-trial: all
+	$(BENCHMARK) tests/bench/trial_cost.py
 
 bench-watcher: all
 	$(BENCHMARK) tests/bench/watcher.py $(ROWS)

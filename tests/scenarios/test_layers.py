@@ -14,7 +14,7 @@ LAYERS = {
     "tracer": "base format words python gpu loader redirect toolchain",
     "preload": "old_glibc base record loader arch ending gpu redirect entry",
     "report": "base knowledge words inspect packages steps machine trace redact jit toolchain"
-    " gather diagnose doctor log diff watch render trial cli packaging",
+    " gather diagnose doctor log diff watch trial render cli packaging",
 }
 STAGES = ["symptoms", "outcome", "rules", "fixes"]
 

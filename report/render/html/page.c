@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/base/embed.h"
 #include "report/base/path.h"
 #include "report/base/units.h"
 #include "report/diagnose/rules/base/rule.h"
@@ -19,16 +20,11 @@
 #include "report/render/ranks.h"
 #include "report/render/report.h"
 
-#define EMBED(symbol, file)                                                                        \
-    __asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"report/render/html/" file "\"\n"        \
-            ".byte 0\n.popsection");                                                               \
-    extern const char(symbol)[] __attribute__((visibility("hidden")))
-
-EMBED(page_html, "page.html");
-EMBED(page_css, "page.css");
-EMBED(page_js, "page.js");
-EMBED(timeline_css, "timeline.css");
-EMBED(timeline_js, "timeline.js");
+EMBED(page_html, "report/render/html/page.html");
+EMBED(page_css, "report/render/html/page.css");
+EMBED(page_js, "report/render/html/page.js");
+EMBED(timeline_css, "report/render/html/timeline.css");
+EMBED(timeline_js, "report/render/html/timeline.js");
 
 static const struct page_file files[] = {
     {"page.html", page_html},       {"page.css", page_css},       {"page.js", page_js},

@@ -1,0 +1,123 @@
+#include "report/trial/search/refine.h"
+
+#include "report/base/version.h"
+#include "report/trial/search/planning.h"
+#include "report/trial/search/turning_point.h"
+
+enum { MOST_NARROWING_TRIALS = 6 };
+
+/* The run whose fault the move is for, so that its import can be tried first. */
+static const struct trial *trial_behind(const struct search *search, const struct move *move)
+{
+    const struct trial *trial = search->cure->parent;
+    while (trial->parent && trial->fault != move->fault)
+        trial = trial->parent;
+    return trial;
+}
+
+/* Gives the trial, or NULL if there could be none. A smaller cure becomes the cure. */
+static const struct trial *smaller_try(struct search *search, const struct move *move,
+                                       move_list moves, enum trial_purpose purpose)
+{
+    move_list followers = {0};
+    if (!planning_follow(search->bench, &moves, &followers))
+        return NULL;
+    const char *reason = purpose == PURPOSE_DROP ? "with fewer changes" : "a nearer release";
+    struct trial planned = {0, purpose, reason, moves, .parent = trial_behind(search, move)};
+    /* It has to run as long as the cure did to count. */
+    planned.failed_after = search->cure->failed_after;
+    const struct trial *trial = search_try(search, planned);
+    if (trial && trial->outcome == TRIAL_CURED &&
+        trial->installed.changes.count <= search->cure->installed.changes.count)
+        search->cure = trial;
+    return trial;
+}
+
+/* Halves go first, so that one change that matters among thirty costs few trials. */
+static void surplus_drop(struct search *search)
+{
+    for (size_t size = search->cure->moves.count / 2; size && !search->stopped; size /= 2)
+        for (size_t at = 0;
+             at + size <= search->cure->moves.count && size < search->cure->moves.count;) {
+            const struct trial *cure = search->cure;
+            move_list rest = cure->moves;
+            for (size_t i = 0; i < size; i++)
+                rest = moves_without(&rest, at);
+            smaller_try(search, &cure->moves.items[at], rest, PURPOSE_DROP);
+            at += search->cure == cure ? size : 0;
+        }
+}
+
+/* Whether the packages that the cure leaves alone allow that release. */
+static bool is_allowed(const struct trial *cure, const char *name, const char *version)
+{
+    const struct conflict_facts changed = {.changes = cure->installed.changes};
+    EACH (relation, cure->installed.stock->relations)
+        if (relation->firm && relation->required &&
+            text_equal(relation->required->package.name, name) &&
+            !package_change_of(&changed, relation->requirer->package.name) &&
+            !version_satisfies(version, relation->need->specifiers))
+            return false;
+    return true;
+}
+
+/* From the installed release to that one, with both ends. */
+static offer_list releases_between(const struct search *search, const struct package *own,
+                                   const char *version)
+{
+    struct bench *bench = search->bench;
+    const offer_list *offers = catalogue_offers(&bench->catalogue, own);
+    const struct offering *from = offer_near(offers, own->version),
+                          *to = offer_near(offers, version);
+    offer_list between = {0};
+    for (const struct offering *at = from; from && to && at != to; at += to > from ? 1 : -1)
+        if (at == from || is_allowed(search->cure, own->name, at->version))
+            *LIST_ADD(between) = *at;
+    if (between.count)
+        *LIST_ADD(between) = *to;
+    return between;
+}
+
+static move_list with_release(const move_list *moves, size_t index, const char *version)
+{
+    move_list changed = moves_join(moves, &(move_list){0});
+    changed.items[index].specifiers = move_to(NULL, version).specifiers;
+    return changed;
+}
+
+/* A bisection, which reads the wheels in place of trying them wherever the failure names what it
+ * lacks. `failing` and `working` are positions among the releases. */
+static void move_narrow(struct search *search, size_t index)
+{
+    const struct move move = search->cure->moves.items[index];
+    const struct package *own = stock_package(search->bench->stock, move.name);
+    if (!own || !move_version(&move) || trial_behind(search, &move)->fault->kind == FAULT_HANG)
+        return;
+    offer_list releases = releases_between(search, own, move_version(&move));
+    const struct fault *fault = move.fault;
+    size_t failing = 0, working = releases.count ? releases.count - 1 : 0;
+    for (int tries = 0; working - failing > 1 && tries < MOST_NARROWING_TRIALS && !search->stopped;
+         tries++) {
+        offer_list rest = {releases.items + failing, working - failing + 1, 0};
+        size_t turn = fault ? turning_point(&search->bench->catalogue, fault, own->name, &rest) : 0;
+        size_t next = turn ? failing + turn : (failing + working) / 2;
+        failing = turn ? next - 1 : failing;
+        if (next == working)
+            break;
+        move_list moves = with_release(&search->cure->moves, index, releases.items[next].version);
+        const struct trial *trial = smaller_try(search, &move, moves, PURPOSE_NARROW);
+        if (trial == search->cure) {
+            working = next;
+        } else {
+            failing = next;
+            fault = trial ? trial->fault : NULL;
+        }
+    }
+}
+
+void refine_cure(struct search *search)
+{
+    surplus_drop(search);
+    for (size_t i = 0; i < search->cure->moves.count; i++)
+        move_narrow(search, i);
+}
