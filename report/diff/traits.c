@@ -7,7 +7,7 @@
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/gpus.h"
 #include "report/packages/frameworks.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "tracer/gpu/catalog.h"
 
 /* These differ between any two accounts. What they cause shows in the libraries. */

@@ -13,7 +13,7 @@
 #include "report/doctor/stacks.h"
 #include "report/gather/gather.h"
 #include "report/machine/system.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "report/redact/redact.h"
 #include "report/trace/read/events.h"
 #include "tracer/gpu/catalog.h"

@@ -20,7 +20,7 @@
 #include "report/machine/loads/program.h"
 #include "report/machine/loads/retrace.h"
 #include "report/machine/survey.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "report/toolchain/survey.h"
 #include "report/trace/link.h"
 #include "report/trace/liveness.h"

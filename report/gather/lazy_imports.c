@@ -12,7 +12,7 @@
 #include "report/packages/conflicts/complaint.h"
 #include "report/packages/conflicts/inquiry.h"
 #include "report/packages/conflicts/source.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "report/words/reader.h"
 
 enum { PATIENCE_SECONDS = 120, LAST_STATEMENTS = 3 };

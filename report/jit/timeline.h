@@ -2,7 +2,7 @@
 #ifndef REPORT_JIT_TIMELINE_H
 #define REPORT_JIT_TIMELINE_H
 
-#include "report/jit/time.h"
+#include "report/jit/share.h"
 
 struct account {
     struct jit_share *shares[10];    /* ends with NULL */

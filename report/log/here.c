@@ -5,7 +5,7 @@
 #include "report/base/path.h"
 #include "report/diagnose/outcome/root.h"
 #include "report/machine/loads/load_error.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 
 struct joining {
     struct trace told;

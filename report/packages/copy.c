@@ -2,6 +2,7 @@
 
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/base/version.h"
 #include "tracer/gpu/catalog.h"
 
 const char *const origin_names[] = {"folder", "wheel", "conda", "toolkit", "system", NULL};
@@ -50,4 +51,16 @@ bool copy_is_renamed(const struct copy *copy)
 {
     struct library_name name;
     return library_name_parse(copy->path, &name) && name.renamed;
+}
+
+const char *copy_version_in_name(const char *path)
+{
+    struct library_name name;
+    if (!path || !library_name_parse(path, &name))
+        return NULL;
+    /* Drivers are numbered from 300 up, with two parts or three. WSL's "libcuda.so.1.1" is none. */
+    const struct library *library = catalog_find(path);
+    if (library && library->family == FAMILY_DRIVER)
+        return version_part(name.suffix, 0) >= 300 ? name.suffix : NULL;
+    return version_part(name.suffix, 2) >= 0 ? name.suffix : NULL;
 }

@@ -45,4 +45,7 @@ bool copy_serves_as(const struct copy *copy, const char *name);
 bool copy_is_private(const struct copy *copy);
 bool copy_is_renamed(const struct copy *copy);
 
+/* The exact version in a file's name, such as "10.1.1.243", or NULL if it holds only a soname's. */
+const char *copy_version_in_name(const char *path);
+
 #endif

@@ -7,7 +7,7 @@
 #include "report/base/pep440.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "tracer/gpu/catalog.h"
 
 static void *list_at(struct map *map, const char *key)

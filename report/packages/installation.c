@@ -10,7 +10,6 @@
 #include "report/knowledge/wheels.h"
 #include "report/packages/manifest.h"
 #include "report/packages/metadata.h"
-#include "report/packages/origin.h"
 #include "report/packages/python.h"
 #include "tracer/gpu/catalog.h"
 
@@ -99,7 +98,7 @@ static const char *toolkit_release(const struct installation *installation)
     for (size_t i = 0; i < COUNT(patterns); i++) {
         text_list files = disk_glob(installation->root, patterns[i]);
         EACH (file, files)
-            texts_add_once(&releases, version_cut(origin_version_in_name(*file), 2));
+            texts_add_once(&releases, version_cut(copy_version_in_name(*file), 2));
     }
     EACH (claim, installation->claims)
         if (text_starts(claim->package.name, library_package("libcudart.so")->pip))

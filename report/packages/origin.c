@@ -11,18 +11,6 @@
 #include "report/packages/metadata.h"
 #include "tracer/gpu/catalog.h"
 
-const char *origin_version_in_name(const char *path)
-{
-    struct library_name name;
-    if (!path || !library_name_parse(path, &name))
-        return NULL;
-    /* Drivers are numbered from 300 up, with two parts or three. WSL's "libcuda.so.1.1" is none. */
-    const struct library *library = catalog_find(path);
-    if (library && library->family == FAMILY_DRIVER)
-        return version_part(name.suffix, 0) >= 300 ? name.suffix : NULL;
-    return version_part(name.suffix, 2) >= 0 ? name.suffix : NULL;
-}
-
 static const struct installation *installation_of(struct origins *origins, const char *folder)
 {
     struct map_entry *by_folder = map_put(&origins->by_folder, folder);
@@ -97,7 +85,7 @@ struct copy origin_identify(struct origins *origins, const char *path)
         if (owners.items[0].certain && package_versions_library(copy.package, path))
             copy.version = owners.items[0].version;
     }
-    copy.version = text_or(copy.version, origin_version_in_name(copy.real));
+    copy.version = text_or(copy.version, copy_version_in_name(copy.real));
     copy.cuda = toolkit_of(&copy, installation);
     return copy;
 }

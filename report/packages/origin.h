@@ -13,8 +13,4 @@ struct origins {
 /* Fills in all but `searched` and `among_others`. */
 struct copy origin_identify(struct origins *origins, const char *path);
 
-/* The exact version in a file's name, such as "10.1.1.243", or NULL where it holds only a soname's.
- */
-const char *origin_version_in_name(const char *path);
-
 #endif

@@ -18,17 +18,6 @@ static const char *const site_patterns[] = {
     "local/lib/python3*/*-packages",
 };
 
-const char *python_site_of(const char *path)
-{
-    static const char *const names[] = {"/site-packages/", "/dist-packages/"};
-    for (size_t i = 0; path && i < COUNT(names); i++) {
-        const char *found = strstr(path, names[i]);
-        if (found)
-            return text_slice(path, (size_t)(found - path) + strlen(names[i]) - 1);
-    }
-    return NULL;
-}
-
 bool python_package_matters(const char *name)
 {
     for (size_t i = 0; i < compiler_count; i++)

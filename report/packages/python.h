@@ -4,12 +4,10 @@
 
 #include "report/packages/index.h"
 #include "report/packages/job.h"
+#include "report/packages/site.h"
 
 /* Their sites are read into the index, and their frameworks and GPU packages into the list. */
 void python_survey(python_list *pythons, struct package_index *index, const struct job *job);
-
-/* The site-packages folder that holds the path, or NULL. */
-const char *python_site_of(const char *path);
 
 /* Whether a package is a framework or holds GPU libraries. */
 bool python_package_matters(const char *name);

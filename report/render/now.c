@@ -6,7 +6,7 @@
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/diagnose/rules/wording/watch.h"
 #include "report/knowledge/entry_points.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 
 enum { INDENT = 2, FRAME_INDENT = 4, INNER_FRAMES = 2, MOST_ENTRIES = 6 };
 

@@ -1,7 +1,6 @@
 #include "report/trace/trace.h"
 
 #include "report/base/text.h"
-#include "report/packages/origin.h"
 #include "tracer/gpu/catalog.h"
 
 const char *const snapshot_source_names[] = {"none", "link-map", "mappings", "nothing", NULL};
@@ -88,5 +87,5 @@ const char *load_version(const struct process *process, const struct load *load)
 {
     const struct copy *copy =
         catalog_find(load->real) ? facts_copy(process->facts, load->real) : NULL;
-    return copy ? copy->version : origin_version_in_name(load->real);
+    return copy ? copy->version : copy_version_in_name(load->real);
 }

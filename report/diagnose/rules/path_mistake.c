@@ -6,7 +6,7 @@
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/machine/library_path.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 
 /* One letter added, dropped or changed, or two swapped. Digits make another release, not a slip. */
 static bool is_typo(const char *a, const char *b)

@@ -4,7 +4,7 @@
 
 #include "report/base/path.h"
 #include "report/knowledge/package_files.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "tracer/gpu/catalog.h"
 
 bool file_is_go_between(const char *path)

@@ -8,7 +8,7 @@
 #include "report/knowledge/exceptions.h"
 #include "report/knowledge/failures/results.h"
 #include "report/packages/metadata.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "report/words/signals.h"
 
 const char *const symptom_kind_names[] = {"exception", "signal", "message", "exit", "call", NULL};

@@ -4,7 +4,7 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/packages/conflicts/kinds.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 
 /* Whose module Python would have found but for the folders that it searches first. */
 static struct party party_behind(const struct inquiry *inquiry, const char *top)

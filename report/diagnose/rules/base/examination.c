@@ -3,7 +3,6 @@
 #include "report/base/path.h"
 
 #include "report/diagnose/outcome/loads.h"
-#include "report/diagnose/rules/base/rule.h"
 #include "report/gather/gather.h"
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/releases.h"
@@ -228,12 +227,6 @@ bool exam_job_used_gpu(const struct examination *exam)
                     !text_equal(call->function, "cudaGetDeviceCount"))
                     return true;
     return false;
-}
-
-bool finding_is_want_of_gpu(const struct examination *exam, const struct finding *finding)
-{
-    return finding->rule->consequence == CONSEQUENCE_NO_GPU && exam->process->facts &&
-           !exam_shows_gpu(exam);
 }
 
 const char *exam_overridden_path(const struct examination *exam)

@@ -89,10 +89,6 @@ const struct package *exam_framework(const struct examination *exam, const struc
  */
 bool exam_shows_gpu(const struct examination *exam);
 
-/* Whether it only says that a machine with no sign of a GPU has none. Nearly every library looks
- * for one and goes on without, so any other cause of a failure is the likelier one. */
-bool finding_is_want_of_gpu(const struct examination *exam, const struct finding *finding);
-
 /* What LD_LIBRARY_PATH was outside the job, if the job changed it on the way; else NULL. */
 const char *exam_overridden_path(const struct examination *exam);
 

@@ -43,4 +43,8 @@ struct rule {
     void (*check_ranks)(const struct rank_summary *ranks, finding_list *findings);
 };
 
+/* Whether it only says that a machine with no sign of a GPU has none. Nearly every library looks
+ * for one and goes on without, so any other cause of a failure is the likelier one. */
+bool finding_is_want_of_gpu(const struct examination *exam, const struct finding *finding);
+
 #endif

@@ -3,7 +3,7 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/knowledge/compilers.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "tracer/gpu/catalog.h"
 #include "tracer/python/layouts.h"
 

@@ -6,7 +6,7 @@
 #include "report/diagnose/rules/base/owners.h"
 #include "report/knowledge/system_libraries.h"
 #include "report/packages/frameworks.h"
-#include "report/packages/python.h"
+#include "report/packages/site.h"
 #include "tracer/gpu/catalog.h"
 
 const char *wording_path(const struct process *process, const char *path)
