@@ -32,7 +32,7 @@ static void write_death(void *data)
 void children_note_killed(int pid, int signal)
 {
     if (signal == SIGPIPE || signal >= NSIG || counts[signal] >= MOST_OF_A_SIGNAL ||
-        !process_is_own() || atomic_exchange(&last_pid, pid) == pid)
+        !process_is_own() || process_is_our_command() || atomic_exchange(&last_pid, pid) == pid)
         return;
     int saved = errno;
     counts[signal]++;

@@ -179,7 +179,7 @@ void lifetime_prepare(void)
     address_sanitizer_show_library();
     environment_start();
     log_start();
-    bool heard = !setting_is_off("CUDATRACE_LAST_WORDS");
+    bool heard = !setting_is_off("CUDATRACE_LAST_WORDS") && !process_is_our_command();
     trace_start(process_known_pid(), heard);
     listen_set(heard);
     printf_yield_to_other_tools();

@@ -2,11 +2,13 @@
 
 #include "preload/base/environment.h"
 #include "tracer/base/pages.h"
+#include "tracer/gpu/catalog.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -61,6 +63,11 @@ const char *process_invocation(void)
     const char *name =
         getauxval(AT_BASE) ? (const char *)getauxval(AT_EXECFN) : program_invocation_name;
     return name ? name : "";
+}
+
+bool process_is_our_command(void)
+{
+    return strcmp(library_base_name(process_invocation()), "cudatrace") == 0;
 }
 
 const char *process_program(void)

@@ -21,6 +21,9 @@ bool process_is_own(void);
 void process_enter_sandbox(void);
 bool process_is_sandboxed(void);
 
+/* It quotes the failures of other runs and kills its own helpers, and neither is news. */
+bool process_is_our_command(void);
+
 const char *process_invocation(void); /* the path given to exec; costs no system call */
 const char *process_program(void);    /* the executable with links resolved, or "" */
 char *const *process_arguments(void);

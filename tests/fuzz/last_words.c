@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     int descriptor = 1 + data[0] % 2;
     size_t step = 1 + (size_t)data[0] * data[0] / 16, half = size / 2;
-    size_t rounds = data[0] % 16 == 15 ? 3 * RECENT_BYTES / size : 1;
+    size_t rounds = data[0] >= 254 ? 3 * RECENT_BYTES / size : 1;
     for (size_t round = 0; round < rounds; round++)
         for (size_t at = round ? half : 1; at < size; at += step) {
             filter_begin_write(&filter, descriptor);

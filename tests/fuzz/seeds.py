@@ -87,7 +87,7 @@ def last_words(lab):
     ]:
         text = lab.run([sys.executable, "-c", script]).stderr
         prefixed = "".join(f"\033[1m(pid=1)\033[0m ERROR {line}\n" for line in text.splitlines())
-        yield from (b"\xff" + text.encode(), b"\x04" + prefixed.encode())
+        yield from (b"\xfd" + text.encode(), b"\x04" + prefixed.encode())
     yield b"\x01terminate called after throwing\n  what():  a\nthread 'a' panicked at b:\nc\n"
 
 
