@@ -57,7 +57,7 @@ def installs(finding):
             if word[0] != "-" and "://" not in word
         }
         for step in steps
-        if "install" in step
+        if "install" in step and "--no-deps" not in step
     ]
 
 
