@@ -11,7 +11,7 @@
  * no. Python's other exceptions tell of the machine or of the job's data. */
 static const char surprises[] = "TypeError AttributeError NameError SyntaxError";
 static const char rejections[] =
-    "ValueError KeyError RuntimeError AssertionError ImportError NotImplementedError";
+    "Exception ValueError KeyError RuntimeError AssertionError ImportError NotImplementedError";
 
 struct crossing {
     const struct traceback *traceback;

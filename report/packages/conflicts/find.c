@@ -138,16 +138,25 @@ static struct conflict chain_search(const struct inquiry *inquiry,
     return own.kind && (!reworded || says_little(&inner)) ? own : inner;
 }
 
+/* Older packages name their Pythons only among their classifiers, from the oldest on. */
+static int64_t oldest_python_in(const char *metadata)
+{
+    text_list required = manifest_field(metadata, "Requires-Python");
+    const char *minor =
+        required.count ? text_between(text_replace(required.items[0], " ", ""), ">=3.", ",") : NULL;
+    minor = text_or(minor, text_between(metadata, ":: Python :: 3.", "\n"));
+    return minor ? version_part(minor, 0) : 0;
+}
+
 static void age_read(struct party *party)
 {
     const char *text =
         party->installed ? disk_read(path_join(party->installed->metadata, "METADATA")) : NULL;
-    text_list formats = manifest_field(text_or(text, ""), "Metadata-Version");
-    text_list pythons = manifest_field(text_or(text, ""), "Requires-Python");
-    const char *oldest =
-        pythons.count ? text_between(text_replace(pythons.items[0], " ", ""), ">=3.", ",") : NULL;
+    if (!text)
+        return;
+    text_list formats = manifest_field(text, "Metadata-Version");
     party->metadata_format = formats.count ? formats.items[0] : NULL;
-    party->oldest_python = oldest ? version_part(oldest, 0) : 0;
+    party->oldest_python = oldest_python_in(text);
 }
 
 struct conflict conflict_find(const struct inquiry *inquiry, const struct statement *statement)

@@ -45,13 +45,25 @@ static bool follows_from_load(const struct examination *exam, const struct confl
     return false;
 }
 
+/* Libraries print tracebacks that they get over. One that broke off an import cost a package. */
+static bool cost_anything(const struct symptom *symptom)
+{
+    bool lost = symptom->effect != EFFECT_SURVIVED;
+    for (const struct statement *link = symptom->said; link; link = link->inner)
+        EACH (frame, link->frames)
+            lost |= text_equal(frame->function, "<module>") && !frame_is_pythons(frame) &&
+                    !frame_is_users(symptom->process, frame);
+    return lost;
+}
+
 open_conflict_list exam_open_conflicts(const struct examination *exam, enum conflict_kind first,
                                        enum conflict_kind last)
 {
     open_conflict_list open = {0};
     EACH (each, exam->symptoms) {
         const struct symptom *symptom = *each;
-        if (!symptom->said || explained_has_symptom(&exam->explained, symptom))
+        if (!symptom->said || !cost_anything(symptom) ||
+            explained_has_symptom(&exam->explained, symptom))
             continue;
         struct conflict conflict = conflict_of(exam, symptom->said);
         if (conflict.kind >= first && conflict.kind <= last && !follows_from_load(exam, &conflict))

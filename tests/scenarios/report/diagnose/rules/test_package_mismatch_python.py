@@ -265,6 +265,12 @@ def test_a_job_that_went_on_without_a_package_gets_a_warning(site):
     assert set(guilty(run.only("package-mismatch", "warning"))) == {"addon", "base"}
 
 
+def test_a_traceback_that_cost_the_job_nothing_is_no_fault(site):
+    code = "import base, traceback\ndef go():\n try: base.about\n except: traceback.print_exc()"
+    site.install("addon", "1.0", code)
+    assert site.run("import addon\naddon.go()").ids == []
+
+
 def test_an_installed_project_is_a_package_unless_the_job_is_part_of_it(site, lab):
     lab.write("project/addon/__init__.py", "from base import Gone")
     site.install("addon", "1.0", {"addon.pth": f"{lab / 'project'}\n"})
