@@ -64,6 +64,9 @@ struct conflict conflict_of_build(const struct traceback *traceback)
     if (!user || provider.kind != PARTY_PACKAGE)
         return (struct conflict){0};
     struct conflict conflict = conflict_at(kinds[complaint->kind], user, provider, complaint->name);
+    /* A name that was made from a folder's must never be installed. The table's are real. */
+    if (!provider.installed && strchr(complaint->subject, '.'))
+        conflict.provider.name = strrchr(complaint->subject, '.') + 1;
     if (!provider.version || !version_satisfies(provider.version, complaint->wanted))
         conflict.wanted = complaint->wanted;
     if (conflict.kind == CONFLICT_BINARY && provider.version &&

@@ -107,10 +107,11 @@ static struct conflict own_conflict(const struct traceback *traceback)
                : (struct conflict){0};
 }
 
-static bool says_little(const struct conflict *conflict)
+static bool says_more(const struct conflict *own, const struct conflict *inner)
 {
-    return !conflict->kind || conflict_is_vague(conflict) ||
-           (conflict->kind == CONFLICT_ABSENT && !conflict->requirements.count);
+    return !inner->kind || conflict_is_vague(inner) ||
+           (inner->kind == CONFLICT_ABSENT && !inner->requirements.count &&
+            own->requirements.count);
 }
 
 /* An exception that was raised on purpose while another was handled only rewords that one. A failed
@@ -135,7 +136,7 @@ static struct conflict chain_search(const struct inquiry *inquiry,
     struct conflict own = own_conflict(&traceback);
     if (conflict_is_vague(&own) && (reworded || inner.kind))
         return inner;
-    return own.kind && (!reworded || says_little(&inner)) ? own : inner;
+    return own.kind && (!reworded || says_more(&own, &inner)) ? own : inner;
 }
 
 /* Older packages name their Pythons only among their classifiers, from the oldest on. */

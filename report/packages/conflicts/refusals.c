@@ -115,7 +115,11 @@ struct conflict conflict_of_refusal(const struct traceback *traceback)
         statement_is_of_load(traceback->statement))
         return (struct conflict){0};
     struct conflict conflict = {0};
-    if (has_any(message, "requir,version,compatible,upgrade,needs"))
+    /* Without a list of packages, "requires top_p>0.0" would pass for a package's requirement. */
+    bool may_be_of_release = traceback->inquiry->index ||
+                             traceback_is_of_type(traceback, "ImportError") ||
+                             has_any(message, "version,install");
+    if (may_be_of_release && has_any(message, "requir,version,compatible,upgrade,needs"))
         conflict = demand_find(traceback, raiser, message);
     if (!conflict.kind && raiser->party.installed &&
         (has_any(message, "not installed,pip install,no package metadata") ||

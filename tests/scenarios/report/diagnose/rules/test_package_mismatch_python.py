@@ -1,5 +1,6 @@
 """One Python package against another, as an exception shows it."""
 
+import json
 import sys
 
 import pytest
@@ -151,6 +152,20 @@ def test_the_framework_stays(site):
     assert "addon is probably too old" in words(finding)
 
 
+def test_a_package_that_allows_a_framework_older_than_it_needs(site):
+    site.install(
+        "torch",
+        "2.5.1",
+        {"torch/__init__.py": "from . import compiler", "torch/compiler.py": ""},
+        python="3.8",
+    )
+    code = "import torch\ndef go(): torch.compiler.set_stance()"
+    site.install("unsloth-zoo", "2025.3", code, ["torch>=2.4"], python="3.9")
+    finding = mismatch(site.run("import unsloth_zoo\nunsloth_zoo.go()"))
+    assert "uses torch.compiler.set_stance, which torch 2.5.1 does not" in finding["headline"]
+    assert guilty(finding) == ["unsloth-zoo", "torch"]
+
+
 def test_with_nothing_else_to_go_by_the_later_one_is_odd(lab):
     site = Site(lab)
     site.install("base", "2.0", "", days_ago=9)
@@ -183,6 +198,30 @@ def test_packages_in_a_shared_folder_and_in_single_files_are_told_apart(site):
     finding = mismatch(site.run("import event_pb2"))
     assert guilty(finding) == ["protobuf", "board"]
     assert commands(finding)[0].endswith("'protobuf<3.21'")
+    [pasted] = from_its_log(site, "import event_pb2")
+    assert commands(pasted)[0].endswith(" 'protobuf<3.21'")
+
+
+def from_its_log(site, code, *options):
+    log = site.lab.run([site.python, site.lab.write("train.py", code)]).stderr
+    answer = site.lab.cudatrace("why", "--format", "json", *options, site.lab.write("log", log))
+    return json.loads(answer.stdout)["findings"]
+
+
+def test_a_log_names_the_packages_by_their_folders_unless_it_was_written_here(site):
+    site.install("addon", "1.0", "from base import Gone")
+    [alone], [here] = (
+        from_its_log(site, "import addon"),
+        from_its_log(site, "import addon", "--here"),
+    )
+    assert alone["headline"] == "addon uses base.Gone, which base does not have"
+    assert "their releases are not known" in words(alone)
+    assert here["headline"] == "addon 1.0 uses base.Gone, which base 2.0 does not have"
+
+
+def test_a_rejected_argument_in_a_log_is_not_taken_for_a_requirement(site):
+    site.install("addon", "1.0", "def go(): raise ValueError('sampling requires top_p>0.0')")
+    assert from_its_log(site, "import addon\naddon.go()") == []
 
 
 def test_a_name_that_this_python_lacks_is_laid_to_the_package_that_uses_it(site):
