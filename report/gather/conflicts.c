@@ -70,13 +70,24 @@ static void statement_examine(struct gathering *gathering, const struct process 
         *LIST_ADD(facts->conflicts.conflicts) = conflict;
 }
 
+/* That of the job's last traceback, or else its first. */
+static const struct python *python_in_question(const struct facts *facts, const struct trace *trace)
+{
+    const struct python *python = facts->pythons.items;
+    EACH (each, trace->processes)
+        EACH (statement, (*each)->statements)
+            if ((*statement)->frames.count && !(*statement)->passing)
+                python = python_of(facts, *each, *statement);
+    return python;
+}
+
 void conflicts_gather(struct facts *facts, const struct trace *trace, const char *host,
                       const struct process *own_launch, const struct swallowed *swallowed)
 {
     if (!facts->pythons.count)
         return;
     struct conflict_facts *found = &facts->conflicts;
-    const struct python *python = facts->pythons.items;
+    const struct python *python = python_in_question(facts, trace);
     installed_list packages = standing_packages(facts->index, python);
     relation_list relations = relations_find(facts->index);
     found->sought = true;

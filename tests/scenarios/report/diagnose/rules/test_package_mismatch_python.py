@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from harness.cures import alarms
 from harness.extensions import guilty
 from harness.findings import commands, words
 from harness.layouts import conda_record
@@ -205,7 +206,7 @@ def test_packages_in_a_shared_folder_and_in_single_files_are_told_apart(site):
 def from_its_log(site, code, *options):
     log = site.lab.run([site.python, site.lab.write("train.py", code)]).stderr
     answer = site.lab.cudatrace("why", "--format", "json", *options, site.lab.write("log", log))
-    return json.loads(answer.stdout)["findings"]
+    return alarms(json.loads(answer.stdout))
 
 
 def test_a_log_names_the_packages_by_their_folders_unless_it_was_written_here(site):
