@@ -154,6 +154,8 @@ static void answers_accept(struct examination *exam, finding_list *known)
             *LIST_ADD(*known) = answer->finding;
         }
     }
+    if (answers.count)
+        severities_settle(exam);
 }
 
 /* A finding of any cohort may explain what another's process said, as for a compiler. */

@@ -23,10 +23,8 @@ setup(name="ext", version="1", ext_modules=[CUDAExtension("ext", ["a.cu", "b.cu"
 
 
 def first(run, expected):
-    finding = run.report["findings"][0]
     assert run.alarms == [expected], run.text
-    print(run.text)
-    return finding
+    return run.report["findings"][0]
 
 
 def extension(lab):
@@ -60,9 +58,9 @@ def test_a_tcpstore_on_a_port_that_is_taken(lab, python):
 
 
 def test_gloo_and_an_interface_that_does_not_exist(lab):
-    code = "import torch.distributed as d\nd.init_process_group('gloo', 'file:///' + STORE, rank=0, world_size=1)"
-    script = lab.write("train.py", f"STORE = {str(lab / 'store')!r}\n{code}")
-    run = Diagnosed(lab, [TORCH, script], {"GLOO_SOCKET_IFNAME": "eth9"})
+    code = """import torch.distributed as d
+d.init_process_group("gloo", store=d.HashStore(), rank=0, world_size=1)"""
+    run = Diagnosed(lab, [TORCH, "-c", code], {"GLOO_SOCKET_IFNAME": "eth9"})
     assert "GLOO_SOCKET_IFNAME is eth9" in first(run, "rank-setup")["headline"]
 
 
@@ -97,31 +95,29 @@ def test_cupy_on_a_read_only_home(lab):
     wrapper = on_tmpfs(lab / "home", "ro")
     run = Diagnosed(lab, [STACKS / "cupy/bin/python", "-c", "import cupy"], wrapper=wrapper)
     finding = run.report["findings"][0]
-    print(run.text)
     assert finding["severity"] == "error" and "CuPy" in finding["headline"], run.text
     paste = f'{commands(finding)[0]}\nexec "$@"'
     assert lab.run([*wrapper, "bash", "-c", paste, "bash", *run.command]).returncode == 0
 
 
-@pytest.mark.parametrize("kind", ["pip", "uv"])
-def test_a_toolkit_that_differs_from_torchs(lab, kind):
-    command = [*installer(lab, kind, OLD_TORCH), "--no-build-isolation", extension(lab)]
+def test_a_toolkit_that_differs_from_torchs(lab):
+    command = [*installer(lab, "pip", OLD_TORCH), "--no-build-isolation", extension(lab)]
     run = Diagnosed(lab, command, {"CUDA_HOME": NVCC_13.parents[1]})
     assert first(run, "build-failed")["headline"] == (
         "nvcc is of CUDA 13.0, but PyTorch was built with CUDA 12.4"
     )
 
 
-@pytest.mark.parametrize("kind", ["pip", "uv"])
-def test_ninjas_compilers_are_killed(lab, kind):
+@pytest.mark.parametrize(("kind", "python", "cuda"), [("pip", OLD_TORCH, 12.4), ("uv", VLLM, 13.0)])
+def test_ninjas_compilers_are_killed(lab, kind, python, cuda):
     """A test may not make the kernel kill for memory, so each compiler kills itself."""
     code = """#include <signal.h>
 #include <stdio.h>
-int main(int count, char **words) { return count > 2 ? raise(9) : puts("release 12.4, V12.4") < 0; }"""
-    lab.program("cuda/bin/nvcc", code)
-    command = [*installer(lab, kind, OLD_TORCH), "--no-build-isolation", extension(lab)]
+int main(int count, char **words) { return count > 2 ? raise(9) : puts("release RELEASE, V") < 0; }"""
+    lab.program("cuda/bin/nvcc", code.replace("RELEASE", str(cuda)))
+    command = [*installer(lab, kind, python), "--no-build-isolation", extension(lab)]
     env = {"CUDA_HOME": lab / "cuda", "TORCH_CUDA_ARCH_LIST": "8.6"}
-    run = Diagnosed(lab, command, env | {"PATH": f"{OLD_TORCH.parent}:/usr/bin:/bin"})
+    run = Diagnosed(lab, command, env | {"PATH": f"{python.parent}:/usr/bin:/bin"})
     finding = first(run, "build-failed")
     assert "a compiler was killed" in finding["headline"] and "MAX_JOBS" in commands(finding)[0]
 

@@ -77,7 +77,7 @@ static enum proof toolkit_differs(const struct inquiry *inquiry, struct finding 
     toolkit_used(inquiry, draft);
     toolkit_advise(draft, inquiry, needs, NULL, NULL);
     finding_advise(draft,
-                   text_format("Or install PyTorch's build for CUDA %d.", version_part(has, 0)));
+                   text_format("Install PyTorch's build for CUDA %d.", version_part(has, 0)));
     return proved(draft, "nvcc is of CUDA %s, but PyTorch was built with CUDA %s", has, needs);
 }
 

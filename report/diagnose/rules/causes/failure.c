@@ -217,7 +217,7 @@ static void loss_answer(topic_answer_list *answers, const struct examination *ex
             return;
         struct inquiry inquiry = inquiry_about(exam, *each, topic);
         struct topic_answer answer = answer_new(causes_weigh(&inquiry), topic, *each);
-        answer.finding->severity = SEVERITY_WARNING;
+        answer.finding->severity = exam->outcome->root ? SEVERITY_NOTE : SEVERITY_WARNING;
         finding_say(answer.finding, "", "The program went on after that.");
         *LIST_ADD(answer.symptoms) = *each;
         *LIST_ADD(*answers) = answer;

@@ -25,7 +25,8 @@ struct inquiry inquiry_start(const struct examination *exam, const struct proces
 
 enum proof { PROOF_NONE, PROOF_FOR, PROOF_AGAINST };
 
-/* It writes its evidence to the draft, and any remedy that is more exact than the cause's own. */
+/* It writes its evidence to the draft, and any remedy that is more exact than the cause's own. One
+ * that proves nothing may still give a headline that is more exact than the topic's. */
 typedef enum proof cause_test(const struct inquiry *inquiry, struct finding *draft);
 
 /* Each gives the proof for a test to return. The first sets the headline, and the second says what
@@ -45,7 +46,7 @@ const char *wording_occupant(const struct occupant *occupant);
 
 /* The tests of each file, by their cause. */
 typedef cause_test *const cause_tests[CAUSE_COUNT];
-extern cause_tests build_tests, driver_tests, file_tests, gpu_memory_tests, gpu_tests, host_tests,
+extern cause_tests build_tests, driver_tests, file_tests, gpu_memory_tests, gpu_tests, host_tests, library_tests,
     rank_tests, weights_tests;
 
 #endif

@@ -17,7 +17,7 @@ static struct candidate candidate_test(const struct inquiry *inquiry, enum cause
 {
     static cause_tests *const files[] = {&build_tests, &driver_tests, &file_tests,
                                          &gpu_tests,   &host_tests,   &gpu_memory_tests,
-                                         &rank_tests,  &weights_tests};
+                                         &rank_tests,  &weights_tests, &library_tests};
     struct candidate candidate = {id, PROOF_NONE, NEW(struct finding)};
     candidate.draft->basis = BASIS_MEASURED;
     for (size_t i = 0; i < COUNT(files); i++)
@@ -130,8 +130,10 @@ void finding_adopt(struct finding *finding, const struct finding *cause)
 static struct finding *several_causes(const struct inquiry *inquiry, const candidate_list *open)
 {
     struct finding *finding = NEW(struct finding);
-    finding->headline =
-        text_format("%s; %s", inquiry->topic->headline,
+    const char *headline = inquiry->topic->headline;
+    EACH (candidate, *open)
+        headline = text_or(candidate->draft->headline, headline);
+    finding->headline = text_format("%s; %s", headline,
                     open->count ? "the likely causes follow" : "the cause is unknown");
     check_advise(finding, inquiry->topic);
     for (size_t i = 0; i < open->count && i < MOST_CANDIDATES; i++) {

@@ -12,6 +12,7 @@ static bool is_in_isolated_build(const char *path)
 static bool arose_in_isolated_build(const struct symptom *symptom)
 {
     bool found = is_in_isolated_build(process_variable(symptom->process, "PYTHONPATH"));
+    found |= symptom->process->argv.count && is_in_isolated_build(symptom->process->argv.items[0]);
     EACH (frame, symptom->frames)
         found |= is_in_isolated_build(frame->file);
     return found;
@@ -35,12 +36,21 @@ static void isolation_advise(struct finding *finding, const struct examination *
     finding_wants(finding, (struct remedy){.fix = fix});
 }
 
+/* The installer prints the build's exception again. */
+static const struct symptom *echo_of(const struct examination *exam, const struct symptom *root)
+{
+    const struct symptom *found = NULL;
+    EACH (each, exam->symptoms)
+        if (found != root && text_equal((*each)->message, root->message))
+            found = *each;
+    return found;
+}
+
 static void check_isolation(const struct examination *exam, finding_list *findings)
 {
     const struct symptom *root = exam->outcome->root;
-    const char *module = root && root->process == exam->process
-                             ? text_between(root->message, "No module named '", "'")
-                             : NULL;
+    const struct symptom *own = root ? echo_of(exam, root) : NULL;
+    const char *module = own ? text_between(root->message, "No module named '", "'") : NULL;
     if (!module || !text_has_word("torch numpy tensorflow jax cupy", module) ||
         !arose_in_isolated_build(root))
         return;
@@ -48,7 +58,7 @@ static void check_isolation(const struct examination *exam, finding_list *findin
     struct finding *finding = findings_add(
         findings, SEVERITY_ERROR, BASIS_MEASURED,
         "the package's build imports %s, which the installer's build isolation hides", module);
-    finding_explains_symptom(finding, root);
+    finding_explains_symptom(finding, own);
     finding_say(finding, "",
                 "The installer builds in an empty environment, and the package does not ask for %s "
                 "there.",
