@@ -113,7 +113,8 @@ def test_ninjas_compilers_are_killed(lab, kind, python, cuda):
     """A test may not make the kernel kill for memory, so each compiler kills itself."""
     code = """#include <signal.h>
 #include <stdio.h>
-int main(int count, char **words) { return count > 2 ? raise(9) : puts("release RELEASE, V") < 0; }"""
+int main(int count, char **words)
+{ return count > 2 ? raise(9) : puts("release RELEASE, V") < 0; }"""
     lab.program("cuda/bin/nvcc", code.replace("RELEASE", str(cuda)))
     command = [*installer(lab, kind, python), "--no-build-isolation", extension(lab)]
     env = {"CUDA_HOME": lab / "cuda", "TORCH_CUDA_ARCH_LIST": "8.6"}
@@ -123,7 +124,10 @@ int main(int count, char **words) { return count > 2 ? raise(9) : puts("release 
 
 
 def test_uvs_build_isolation_hides_torch(lab):
-    lab.write("ext/pyproject.toml", '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]')
+    lab.write(
+        "ext/pyproject.toml",
+        '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]',
+    )
     lab.write("ext/backend.py", "import torch")
     finding = first(Diagnosed(lab, [*installer(lab, "uv", OLD_TORCH), lab / "ext"]), "build-failed")
     assert commands(finding)[0].endswith("--no-build-isolation")

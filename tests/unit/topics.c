@@ -40,7 +40,8 @@ static void every_cause_has_a_topic_and_a_line_in_the_tests(void **state)
             texts_add_once(&tested, first_match(strrchr(*line, '|'))->topic);
     for (const struct message *row = messages; row < messages + message_count; row++)
         if (row->role == ROLE_CAUSE && !text_equal(row->topic, "numpy-abi"))
-            assert_text(topic_find(row->topic) && texts_have(&tested, row->topic) ? row->topic : NULL,
+            assert_text(topic_find(row->topic) && texts_have(&tested, row->topic) ? row->topic
+                                                                                  : NULL,
                         row->topic);
 }
 
@@ -91,7 +92,8 @@ static void every_result_leads_to_a_topic(void **state)
 static void takes_figures_and_names_from_messages(void **state)
 {
     (void)state;
-    assert_int_equal(message_port("bind on address ('0.0.0.0', 8000): address already in use"), 8000);
+    assert_int_equal(message_port("bind on address ('0.0.0.0', 8000): address already in use"),
+                     8000);
     assert_int_equal(message_port("failed to bind to [::]:29500 (errno: 98)"), 29500);
     assert_int_equal(message_port("[Errno 98] Address already in use"), 0);
     assert_int_equal(message_bytes("has 1.5 GiB free", "has "), 3 << 29);

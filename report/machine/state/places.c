@@ -43,7 +43,7 @@ struct place_state place_survey(const char *path)
         place.free = (int64_t)(disk.f_bavail * disk.f_frsize);
         place.noexec = disk.f_flag & ST_NOEXEC;
     }
-    if (access(nearest, W_OK) != 0)
+    if (nearest && access(nearest, W_OK) != 0)
         place.refusal = text_format("%s: %s", nearest, strerror(errno));
     return place;
 }

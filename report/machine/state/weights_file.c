@@ -1,5 +1,6 @@
 #include "report/machine/state/weights_file.h"
 
+#include <ctype.h>
 #include <endian.h>
 #include <fcntl.h>
 #include <string.h>
@@ -110,7 +111,7 @@ static bool is_servers_answer(const char *start, int64_t bytes)
 {
     const char *text = start + strspn(start, " \t\r\n");
     for (int64_t i = 0; i < bytes && i < START_BYTES; i++)
-        if ((unsigned char)start[i] < ' ' && !memchr("\t\r\n", start[i], 3))
+        if ((unsigned char)start[i] < ' ' && !isspace((unsigned char)start[i]))
             return false;
     return *text == '<' || *text == '{' || bytes < START_BYTES;
 }

@@ -41,9 +41,11 @@ static enum proof driver_old(const struct inquiry *inquiry, struct finding *draf
 {
     const struct examination *exam = inquiry->exam;
     const char *needed = exam->framework ? exam->framework->cuda : NULL;
-    int found = (int)((int64_t)message_number(inquiry->message, "too old (found version ") % 1000000);
+    int found =
+        (int)((int64_t)message_number(inquiry->message, "too old (found version ") % 1000000);
     if (found && !(needed && exam->driver.cuda))
-        return proved(draft, "the driver runs CUDA %d.%d at most, and PyTorch is built for a newer one",
+        return proved(draft,
+                      "the driver runs CUDA %d.%d at most, and PyTorch is built for a newer one",
                       found / 1000, found % 1000 / 10);
     if (!needed || !exam->driver.cuda)
         return exam_has_no_gpu(exam) || exam_job_used_gpu(exam) ? PROOF_AGAINST : PROOF_NONE;

@@ -21,8 +21,8 @@ static bool build_ended_job(const struct job_outcome *outcome)
                  build_tool_of(text_or(outcome->root->process->exe, "")) != TOOL_NONE;
     EACH (each, outcome->following)
         found |= is_of_build(*each);
-    EACH (child, outcome->root->process->killed_children)
-        found |= child->image && build_tool_of(text_or(child->image->exe, "")) != TOOL_NONE;
+    text_list programs = message_quotes(text_between(outcome->root->message, "Command '[", "]"));
+    found |= programs.count && build_tool_of(programs.items[0]) != TOOL_NONE;
     return found;
 }
 
@@ -40,6 +40,15 @@ static const char *topic_of_complaint(const struct symptom *symptom)
                : NULL;
 }
 
+/* The user asked for that load to fail. */
+static bool is_of_blocked_load(const struct symptom *symptom)
+{
+    EACH (load, symptom->process->loads)
+        if (load->blocked && load->requested && text_has(symptom->message, load->requested))
+            return true;
+    return false;
+}
+
 static const char *topic_name(const struct examination *exam, const struct symptom *symptom)
 {
     /* A compiler that runs as a program has no result but its exit status. */
@@ -47,6 +56,8 @@ static const char *topic_name(const struct examination *exam, const struct sympt
         return NULL;
     if (symptom->call)
         return result_meaning(symptom->call->function, symptom->call->result).topic;
+    if (is_of_blocked_load(symptom))
+        return NULL;
     const char *name = symptom->signal == SIGKILL ? "killed"
                        : symptom->known           ? symptom->known->topic
                                                   : NULL;

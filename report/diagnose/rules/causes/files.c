@@ -39,6 +39,11 @@ static enum proof noexec(const struct inquiry *inquiry, struct finding *draft)
 static enum proof folder_unwritable(const struct inquiry *inquiry, struct finding *draft)
 {
     const struct place_state *place = place_of(inquiry);
+    /* Without facts, a hidden folder is taken for a cache. */
+    if (!inquiry->process->facts && text_has(inquiry->path, "/.")) {
+        draft->basis = BASIS_INFERRED;
+        return proved(draft, "the job cannot write its cache in %s", inquiry->path);
+    }
     if (!place || !place->refusal || !place->variable)
         return PROOF_NONE;
     finding_say(draft, "cause", "%s", place->refusal);

@@ -9,13 +9,14 @@
 #include "report/knowledge/wheels.h"
 #include "tracer/gpu/catalog.h"
 
-/* The last that the message names: the loader puts the one that it sought just before its reason. */
+/* The last that the message names: the loader puts the one that it sought just before its reason.
+ */
 static const char *missing_name(const struct inquiry *inquiry)
 {
     const char *message = inquiry->message, *name = NULL;
     const char *reason = strstr(message, ": cannot open shared");
-    text_list words =
-        texts_split(reason ? text_slice(message, (size_t)(reason - message)) : message, " \n:;,'\"{}");
+    text_list words = texts_split(
+        reason ? text_slice(message, (size_t)(reason - message)) : message, " \n:;,'\"{}");
     EACH (word, words)
         if (text_has(*word, ".so") && !strpbrk(*word, "*["))
             name = path_base(*word);
@@ -26,8 +27,8 @@ static void gpu_library_say(struct finding *draft, const char *name)
 {
     const char *release = release_name(release_of_library(name, NULL));
     const char *wheel = wheel_name(name, release ? version_part(release, 0) : RELEASE_USUAL);
-    finding_say(draft, "product", "%s%s%s", catalog_find(name)->product, release ? ", of CUDA " : "",
-                text_or(release, ""));
+    finding_say(draft, "product", "%s%s%s", catalog_find(name)->product,
+                release ? ", of CUDA " : "", text_or(release, ""));
     if (wheel)
         finding_say(draft, "wheel", "%s%s%s", wheel,
                     wheel_specifiers(name, release ? version_part(release, 0) : RELEASE_USUAL),

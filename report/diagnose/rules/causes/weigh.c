@@ -15,8 +15,8 @@ typedef LIST(struct candidate) candidate_list;
 
 static struct candidate candidate_test(const struct inquiry *inquiry, enum cause_id id)
 {
-    static cause_tests *const files[] = {&build_tests, &driver_tests, &file_tests,
-                                         &gpu_tests,   &host_tests,   &gpu_memory_tests,
+    static cause_tests *const files[] = {&build_tests, &driver_tests,  &file_tests,
+                                         &gpu_tests,   &host_tests,    &gpu_memory_tests,
                                          &rank_tests,  &weights_tests, &library_tests};
     struct candidate candidate = {id, PROOF_NONE, NEW(struct finding)};
     candidate.draft->basis = BASIS_MEASURED;
@@ -133,8 +133,8 @@ static struct finding *several_causes(const struct inquiry *inquiry, const candi
     const char *headline = inquiry->topic->headline;
     EACH (candidate, *open)
         headline = text_or(candidate->draft->headline, headline);
-    finding->headline = text_format("%s; %s", headline,
-                    open->count ? "the likely causes follow" : "the cause is unknown");
+    finding->headline = text_format(
+        "%s; %s", headline, open->count ? "the likely causes follow" : "the cause is unknown");
     check_advise(finding, inquiry->topic);
     for (size_t i = 0; i < open->count && i < MOST_CANDIDATES; i++) {
         const struct cause *cause = cause_at(open->items[i].id);

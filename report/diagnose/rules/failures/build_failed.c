@@ -36,29 +36,26 @@ static void isolation_advise(struct finding *finding, const struct examination *
     finding_wants(finding, (struct remedy){.fix = fix});
 }
 
-/* The installer prints the build's exception again. */
-static const struct symptom *echo_of(const struct examination *exam, const struct symptom *root)
-{
-    const struct symptom *found = NULL;
-    EACH (each, exam->symptoms)
-        if (found != root && text_equal((*each)->message, root->message))
-            found = *each;
-    return found;
-}
-
 static void check_isolation(const struct examination *exam, finding_list *findings)
 {
     const struct symptom *root = exam->outcome->root;
-    const struct symptom *own = root ? echo_of(exam, root) : NULL;
-    const char *module = own ? text_between(root->message, "No module named '", "'") : NULL;
+    const char *module = root ? text_between(root->message, "No module named '", "'") : NULL;
     if (!module || !text_has_word("torch numpy tensorflow jax cupy", module) ||
         !arose_in_isolated_build(root))
+        return;
+    /* The installer prints the build's exception again. */
+    symptom_selection same = {0};
+    EACH (each, exam->symptoms)
+        if (text_starts((*each)->message, root->message))
+            *LIST_ADD(same) = *each;
+    if (!same.count)
         return;
     const struct package *package = facts_package(exam->facts, module, NULL);
     struct finding *finding = findings_add(
         findings, SEVERITY_ERROR, BASIS_MEASURED,
         "the package's build imports %s, which the installer's build isolation hides", module);
-    finding_explains_symptom(finding, own);
+    EACH (each, same)
+        finding_explains_symptom(finding, *each);
     finding_say(finding, "",
                 "The installer builds in an empty environment, and the package does not ask for %s "
                 "there.",

@@ -27,7 +27,8 @@ def nvcc(lab, folder, release, message=""):
 
 
 def swallowed(lab, command, env=None):
-    code = f"import subprocess\nsubprocess.run({[str(w) for w in command]}, capture_output=True, check=True)"
+    command = [str(word) for word in command]
+    code = f"import subprocess\nsubprocess.run({command}, capture_output=True, check=True)"
     return Diagnosed(lab, [PYTHON, "-c", code], env)
 
 
@@ -35,7 +36,14 @@ def swallowed(lab, command, env=None):
 def pip(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pip")
     subprocess.run([PYTHON, "-m", "venv", folder], check=True)
-    return [folder / "bin/python", "-m", "pip", "install", "--no-index", "--disable-pip-version-check"]
+    return [
+        folder / "bin/python",
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--disable-pip-version-check",
+    ]
 
 
 def installing(lab, pip, code, env=None):
@@ -61,7 +69,9 @@ def test_an_old_nvcc_under_pip_and_a_newer_one_off_the_path(lab, pip):
 
 
 def test_a_gcc_that_is_too_new_and_an_older_one(lab):
-    message = "error: #error -- unsupported GNU version! gcc versions later than 9 are not supported!"
+    message = (
+        "error: #error -- unsupported GNU version! gcc versions later than 9 are not supported!"
+    )
     lab.write("bin/g++-9", "")
     run = swallowed(lab, [nvcc(lab, "cuda", "11.0", message), "k.cu"], {"PATH": lab / "bin"})
     finding = run.only("build-failed")

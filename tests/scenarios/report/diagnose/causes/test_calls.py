@@ -19,7 +19,8 @@ pytestmark = needs_bare_machine
 LIBRARY = r"""
 #include <stdlib.h>
 #include <string.h>
-#define F(name) int name(void) { return strcmp(getenv("FAIL_IN"), #name) ? 0 : atoi(getenv("FAIL_WITH")); }
+#define F(name) int name(void) \
+    { return strcmp(getenv("FAIL_IN"), #name) ? 0 : atoi(getenv("FAIL_WITH")); }
 F(cuInit) F(cuDevicePrimaryCtxRetain) F(cuModuleLoadData) F(cudaSetDevice) F(cublasCreate_v2)
 F(cudnnCreate) F(nvrtcCompileProgram) F(ncclCommInitRank)
 int cuDriverGetVersion(int *version) { *version = 13000; return 0; }
@@ -174,11 +175,14 @@ int access(const char *path, int mode)
 """
 
 
-@pytest.mark.parametrize(("error", "phrase"), [("EPERM", "device cgroup"), ("EACCES", "may not open")])
+@pytest.mark.parametrize(
+    ("error", "phrase"), [("EPERM", "device cgroup"), ("EACCES", "may not open")]
+)
 def test_device_files_that_are_refused(lab, error, phrase):
     """A test may not make a device cgroup, so a library gives the kernel's answer in its stead."""
     refusing = lab.library("refusing.so", REFUSING.replace("REFUSAL", error))
-    files = f"touch /dev/null /dev/nvidiactl /dev/nvidia0; LD_PRELOAD={refusing} ASAN_OPTIONS=verify_asan_link_order=0"
+    files = "touch /dev/null /dev/nvidiactl /dev/nvidia0; "
+    files += f"LD_PRELOAD={refusing} ASAN_OPTIONS=verify_asan_link_order=0"
     app = lab.program("app", DRIVER_STARTER)
     run = Diagnosed(lab, [app], on_standin(init=100), wrapper=on_tmpfs("/dev", "mode=755", files))
     finding = run.only("no-device")
@@ -187,7 +191,10 @@ def test_device_files_that_are_refused(lab, error, phrase):
 
 @pytest.mark.parametrize(
     ("state", "phrase"),
-    [({"nvswitch": True}, "is not running"), ({"nvswitch": True, "fabric_manager": True}, "another version")],
+    [
+        ({"nvswitch": True}, "is not running"),
+        ({"nvswitch": True, "fabric_manager": True}, "another version"),
+    ],
 )
 def test_the_fabric_manager(lab, state, phrase):
     job = Process().load("/usr/lib/libcuda.so.1")

@@ -103,7 +103,11 @@ ctypes.CDLL(shutil.copy({str(library)!r}, os.environ["TRITON_CACHE_DIR"]))"""
 
 @pytest.mark.parametrize(
     ("variable", "folder"),
-    [("CUPY_CACHE_DIR", ".cupy/kernel_cache"), ("HOME", ".config2/tool"), ("XDG_CACHE_HOME", ".cache/x")],
+    [
+        ("CUPY_CACHE_DIR", ".cupy/kernel_cache"),
+        ("HOME", ".config2/tool"),
+        ("XDG_CACHE_HOME", ".cache/x"),
+    ],
 )
 def test_a_cache_on_a_read_only_home(lab, variable, folder):
     code = f"""import os

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness.findings import words
-from harness.written_trace import Process, write
+from harness.written_trace import GPU, Process, write
 
 LINES = Path(__file__).with_name("messages.txt").read_text().splitlines()
 ROWS = [[part.strip() for part in row.split("|", 2)] for row in LINES if row and row[0] != "#"]
@@ -34,3 +34,10 @@ def test_candidates_come_with_the_command_that_decides(lab):
 
 def test_a_job_that_got_past_its_error_is_not_blamed(lab):
     assert findings_of(lab, "RuntimeError: CUDA error: out of memory", status=0) == []
+
+
+def test_a_gpu_that_is_too_old_for_the_model_is_named(lab):
+    job = Process(heard=True).start_driver(gpu={**GPU, "name": "Tesla T4", "sm": 75})
+    job.add(1, ev="said", fd=2, text="ValueError: Bfloat16 is only supported on GPUs with 8.0\n")
+    [finding] = lab.report(write(lab, job.exit(1, at=1)))["findings"]
+    assert finding["id"] == "model-unsupported" and "Tesla T4" in words(finding)
