@@ -126,7 +126,8 @@ static void message_add(struct draft *draft, struct span text, size_t indent,
     if (tells_more) {
         memory_free((void *)statement->known_text);
         statement->known = line->known;
-        statement->known_text = copy_counted(draft, text, LONGEST_MESSAGE_LINE);
+        statement->known_text =
+            copy_counted(draft, text.length ? text : span_of(line->body), LONGEST_MESSAGE_LINE);
     }
     size_t room = tells_more ? 2 * LONGEST_MESSAGE : LONGEST_MESSAGE;
     if (draft->message.length + indent +

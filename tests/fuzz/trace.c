@@ -1,10 +1,11 @@
-/* Reads any bytes as a trace, and reports on it, now and then redacted. The disk is not looked at.
- */
+/* Reads any bytes as a trace or else as a log, and reports on it, now and then redacted. The disk is
+ * not looked at. */
 #include <assert.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "report/log/read.h"
 #include "report/redact/redact.h"
 #include "report/render/html/page.h"
 #include "report/render/report.h"
@@ -59,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     texts_add(&files, text_format("/proc/self/fd/%d", file));
     struct trace trace;
     struct failure failure = {0};
-    if (trace_read(&trace, &files, NULL, &failure)) {
+    if (trace_read(&trace, &files, NULL, &failure) || log_read(&trace, &files, &failure)) {
         trace_link_start_failures(&trace);
         if (size % 4 || trace_redact(&trace, &failure))
             check_forms(&trace);

@@ -39,7 +39,7 @@ static void line_watch(void *data, const struct text_line *line)
 static struct tally tally_of(const char *text, size_t size, size_t step)
 {
     struct tally tally = {.telling = {.facts = NEW(struct facts)}};
-    struct listener listener = {statement_check, line_watch, &tally};
+    struct listener listener = {statement_check, line_watch, .data = &tally};
     struct reader *reader = reader_new(&listener);
     for (size_t at = 0; at < size; at += step)
         reader_feed(reader, text + at, size - at < step ? size - at : step, 0);

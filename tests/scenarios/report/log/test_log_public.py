@@ -1,4 +1,4 @@
-"""Failures from public threads: the cause is named, or is one of at most three, or none is given."""
+"""Failures from public threads: the cause is named or listed, or none is given."""
 
 import tomllib
 
