@@ -63,7 +63,8 @@ static void middle_drop(struct harvest *harvest, bool *kept)
 
 void harvest_add(struct harvest *harvest, struct entry entry)
 {
-    entry.size = statement_size(entry.statement) + sizeof entry;
+    size_t size = statement_size(entry.statement);
+    entry.size = size > SMALLEST_ENTRY ? size : SMALLEST_ENTRY;
     *LIST_ADD(harvest->entries) = entry;
     harvest->size += entry.size;
     if (harvest->size <= MOST_KEPT_BYTES)

@@ -4,7 +4,8 @@
 
 #include "report/words/reader.h"
 
-enum { MOST_KEPT_BYTES = 12 << 20 };
+/* A statement counts as SMALLEST_ENTRY at least, since each also costs the diagnosis its share. */
+enum { MOST_KEPT_BYTES = 12 << 20, SMALLEST_ENTRY = 3 << 10 };
 
 struct entry {
     struct statement *statement;

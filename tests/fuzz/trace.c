@@ -1,5 +1,5 @@
-/* Reads any bytes as a trace or else as a log, and reports on it, now and then redacted. The disk is
- * not looked at. */
+/* Reads any bytes as a trace or else as a log, and reports on it, now and then redacted. The disk
+ * is not looked at. */
 #include <assert.h>
 #include <stdlib.h>
 #include <sys/mman.h>

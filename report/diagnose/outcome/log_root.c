@@ -6,6 +6,10 @@
 #include "report/diagnose/outcome/mentions.h"
 #include "report/knowledge/exceptions.h"
 
+/* The rules are shown this many of the symptoms that lead to the root, and of those that were
+ * survived. A log may have thousands. */
+enum { MOST_OTHERS = 16 };
+
 /* How surely a symptom ends its process, and how much it says of why. */
 enum weight { ABORT, REMARK, KNOWN, CAUGHT, SIGNAL, UNCAUGHT };
 
@@ -153,11 +157,10 @@ static struct log_root root_choose(const symptom_list *errors, const symptom_lis
 }
 
 /* Libraries print the reason for an error, perhaps as a warning, before a framework raises one. */
-static bool leads_to(const struct symptom *symptom, const struct symptom *root)
+static bool leads_to(const struct symptom *symptom, const struct symptom *root, bool of_gpu)
 {
     if (!symptom->known || symptom_role(symptom) != ROLE_CAUSE || symptom->time_us > root->time_us)
         return false;
-    bool of_gpu = symptom_is_about(root, SUBJECT_GPU);
     return (of_gpu && symptom_is_about(symptom, SUBJECT_GPU)) ||
            ((of_gpu || root->known || root->signal) && !symptom->said->passing &&
             lines_between(symptom, root) <= patience[REMARK]);
@@ -167,9 +170,11 @@ static void others_sort(struct log_root *found, const symptom_list *all,
                         const symptom_list *episode)
 {
     struct symptom *root = found->root;
-    EACH (each, *all)
-        if (*each != root && leads_to(*each, root))
-            *LIST_ADD(found->leading) = *each;
+    bool of_gpu = symptom_is_about(root, SUBJECT_GPU);
+    for (size_t i = all->count; i-- && found->leading.count < MOST_OTHERS;)
+        if (all->items[i] != root && leads_to(all->items[i], root, of_gpu))
+            *LIST_ADD(found->leading) = all->items[i];
+    LIST_SORT(found->leading, symptoms_compare_times);
     EACH (each, *episode) {
         if (*each == root || (*each)->time_us < root->time_us ||
             ((*each)->kind == SYMPTOM_MESSAGE && !(*each)->said->last))
@@ -181,6 +186,48 @@ static void others_sort(struct log_root *found, const symptom_list *all,
         else if (!root->signal || (*each)->frames.count)
             symptom_add_crash(root, *each);
     }
+}
+
+/* The latest of each wording, so that a repeated warning does not crowd out the others. */
+static symptom_list survivors_choose(const symptom_list *all)
+{
+    symptom_list chosen = {0};
+    for (size_t i = all->count; i-- && chosen.count < MOST_OTHERS;) {
+        struct symptom *symptom = all->items[i];
+        bool wanted = !symptom->effect && (symptom->known || symptom->kind == SYMPTOM_EXCEPTION);
+        EACH (each, chosen)
+            wanted &= symptom->known ? symptom->known != (*each)->known
+                                     : !text_equal(symptom->type, (*each)->type);
+        if (wanted)
+            *LIST_ADD(chosen) = symptom;
+    }
+    return chosen;
+}
+
+/* A log does not show whose lines NCCL's or a compiler's are, so the root's process is given all
+ * that led to it. */
+static void courses_mark(const struct courses *courses, const struct log_root *found,
+                         const symptom_list *all)
+{
+    EACH (each, *all)
+        courses_get(courses, (*each)->process)->symptoms = (symptom_list){0};
+    EACH (each, found->following)
+        (*each)->effect = EFFECT_FOLLOWED;
+    if (found->root) {
+        struct course *course = courses_get(courses, found->root->process);
+        course->involved = true;
+        course->last = found->root;
+        EACH (each, found->leading)
+            *LIST_ADD(course->symptoms) = *each;
+        *LIST_ADD(course->symptoms) = found->root;
+        EACH (each, course->symptoms) {
+            (*each)->effect = *each == found->root ? EFFECT_ROOT : EFFECT_LED;
+            (*each)->cost = (struct cost){true, found->guessed};
+        }
+    }
+    symptom_list survivors = survivors_choose(all);
+    EACH (each, survivors)
+        *LIST_ADD(courses_get(courses, (*each)->process)->symptoms) = *each;
 }
 
 struct log_root log_root_find(const struct trace *trace, const struct courses *courses)
@@ -200,5 +247,6 @@ struct log_root log_root_find(const struct trace *trace, const struct courses *c
         others_sort(&found, &all, &episode);
     else if (errors.count)
         found.outlived = errors.items[errors.count - 1];
+    courses_mark(courses, &found, &all);
     return found;
 }

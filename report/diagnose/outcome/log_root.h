@@ -12,6 +12,7 @@ struct log_root {
     const struct symptom *outlived; /* without a root, the last error that the log goes on after */
 };
 
+/* Sets the `effect` and `cost` of the symptoms, and leaves the courses those that matter. */
 struct log_root log_root_find(const struct trace *trace, const struct courses *courses);
 
 #endif

@@ -221,35 +221,14 @@ static bool top_failed(const struct course *course)
     return course->last && (course_failed(course) || (!process->ending.known && !process->running));
 }
 
-/* A log does not show whose lines NCCL's or a compiler's are, so the root's process is given all
- * that led to it. */
-static void log_outcome_mark(struct job_outcome *outcome, struct log_root found)
-{
-    *outcome = (struct job_outcome){outcome->courses, found.root,      found.guessed,
-                                    found.leading,    found.following, found.outlived};
-    if (!found.root)
-        return;
-    EACH (each, found.following)
-        (*each)->effect = EFFECT_FOLLOWED;
-    struct course *course = courses_get(&outcome->courses, found.root->process);
-    course->involved = true;
-    course->last = found.root;
-    found.root->effect = EFFECT_ROOT;
-    found.root->cost = (struct cost){true, found.guessed};
-    EACH (each, found.leading) {
-        (*each)->effect = EFFECT_LED;
-        (*each)->cost = found.root->cost;
-        if ((*each)->process != course->process)
-            *LIST_ADD(course->symptoms) = *each;
-    }
-}
-
 const struct job_outcome *outcome_find(const struct trace *trace)
 {
     struct job_outcome *outcome = NEW(struct job_outcome);
     outcome->courses = courses_find(trace);
     if (trace->log) {
-        log_outcome_mark(outcome, log_root_find(trace, &outcome->courses));
+        struct log_root found = log_root_find(trace, &outcome->courses);
+        *outcome = (struct job_outcome){outcome->courses, found.root,      found.guessed,
+                                        found.leading,    found.following, found.outlived};
         return outcome;
     }
     course_list failed = {0};
