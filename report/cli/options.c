@@ -4,7 +4,7 @@
 
 #include "report/base/disk.h"
 #include "report/base/quote.h"
-#include "report/cli/command.h"
+#include "report/base/text.h"
 
 /* argp takes keys that are no printable character as having no short form. */
 enum { FIRST_LONG_KEY = 0x100 };

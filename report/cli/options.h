@@ -45,7 +45,19 @@ struct options {
     text_list values[OPTION_COUNT]; /* one for each time the option was given */
 };
 
-struct command;
+enum { EXIT_FINE = 0, EXIT_FOUND = 1, EXIT_UNABLE = 2 };
+
+struct command {
+    const char *name;
+    const char *operands; /* as the usage line shows them */
+    const char *summary;
+    const char *details;
+    size_t least_operands, most_operands;
+    const enum option_id *options; /* ends with OPTION_END */
+    const char *const *formats;    /* what --format takes, the default first; ends with NULL */
+    bool operands_end_options;     /* the operands are a command with options of its own */
+    int (*run)(const struct options *options);
+};
 
 /* The options that a command takes, in its own order. */
 option_form_list options_describe(const struct command *command);

@@ -5,6 +5,7 @@
 #include "report/diagnose/log_caveats.h"
 #include "report/diagnose/precedence.h"
 #include "report/diagnose/rules/base/owners.h"
+#include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/wording/watch.h"
 
 enum { MOST_GAPS_NAMED = 5 };
@@ -92,6 +93,18 @@ static void speaker_choose(struct cohort *cohort, const struct job_outcome *outc
             cohort->first = *member;
 }
 
+/* Beside words that tell of another failure, a remark that there is no GPU would only mislead. */
+static finding_list without_asides(const finding_list *findings, const struct job_outcome *outcome)
+{
+    finding_list kept = {0};
+    bool told = outcome->root && (outcome->root->said || outcome->root->library);
+    EACH (each, *findings)
+        if (!told || (*each)->severity > SEVERITY_NOTE || !(*each)->exam ||
+            !finding_is_want_of_gpu((*each)->exam, *each))
+            *LIST_ADD(kept) = *each;
+    return kept;
+}
+
 struct diagnosis *diagnose(const struct trace *trace)
 {
     struct diagnosis *diagnosis = NEW(struct diagnosis);
@@ -122,7 +135,8 @@ struct diagnosis *diagnose(const struct trace *trace)
             picks_note(&diagnosis->ranks.picks, exam);
     }
     rank_summary_finish(&diagnosis->ranks);
-    diagnosis->findings = precedence_merge(&diagnosis->exams, &diagnosis->ranks);
+    finding_list merged = precedence_merge(&diagnosis->exams, &diagnosis->ranks);
+    diagnosis->findings = without_asides(&merged, diagnosis->outcome);
     EACH (finding, diagnosis->findings) {
         fixes_make(*finding);
         if (trace->log && !trace->log->here)

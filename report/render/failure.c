@@ -1,5 +1,6 @@
 #include "report/render/failure.h"
 
+#include <ctype.h>
 #include <signal.h>
 #include <string.h>
 
@@ -36,8 +37,14 @@ static const char *symptom_describe(const struct symptom *symptom, size_t most)
         return text_format("%s (%s)%s%s", symptom->type, strsignal(symptom->signal),
                            symptom->library ? " in " : "",
                            text_or(path_base(symptom->library), ""));
+    const char *module_end = symptom->type ? strrchr(symptom->type, '.') : NULL;
     if (symptom->type && line)
-        return text_shorten(text_format("%s: %s", symptom->type, line), most);
+        return text_shorten(text_format("%s: %s",
+                                        module_end && isupper((unsigned char)module_end[1])
+                                            ? module_end + 1
+                                            : symptom->type,
+                                        line),
+                            most);
     return text_shorten(text_or(symptom->type, text_or(line, "an unknown error")), most);
 }
 
@@ -106,15 +113,20 @@ static void places_say(evidence_list *evidence, const struct symptom *root)
     if (inner)
         say(evidence, root->library ? "under" : "in",
             text_format("%s%s", root->library ? "" : owner, frame_describe(process, inner)));
-    EACH (frame, root->frames)
-        users = frame_is_users(process, frame) ? frame : users;
+    const frame_list chain[] = {root->said ? root->said->frames : root->frames, root->frames};
+    for (size_t i = 0; i < COUNT(chain); i++)
+        EACH (frame, chain[i])
+            users = frame_is_users(process, frame) ? frame : users;
     if (users && users != inner)
         say(evidence, "from", frame_describe(process, users));
 }
 
 static const char *process_describe(const struct process *process)
 {
-    const char *program = path_base(process->argv.count ? process->argv.items[0] : process->exe);
+    const text_list *argv = &process->argv;
+    const char *program = path_base(argv->count ? argv->items[0] : process->exe);
+    if (text_starts(program, "python") && argv->count > 1 && argv->items[1][0] != '-')
+        program = path_base(argv->items[1]);
     program = process->log_file ? process->speaker : program;
     return process->rank != NOT_KNOWN ? text_format("rank %d", process->rank)
                                       : text_or(program, "a child of the job");

@@ -76,7 +76,6 @@ def folder_of(path):
 @pytest.mark.parametrize("unit_of", [module_of, folder_of])
 @pytest.mark.parametrize("tree", LAYERS)
 def test_includes_form_no_circle(tree, unit_of):
-    unit_of = folder_of if tree == "report" else unit_of
     graph = {}
     for source in sources(tree):
         used = {unit_of(header) for header in includes(source)}

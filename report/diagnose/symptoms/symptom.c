@@ -27,8 +27,8 @@ static bool leaves_it_to_inner(const struct statement *outer)
     if (role_of(outer) != ROLE_CAUSE || repeats)
         return true;
     return outer->raised_from && !outer->known &&
-           (inner->known || exception_class(outer->type) != EXCEPTION_PLAIN ||
-            exception_is_of_import(outer->type));
+           (inner->known || text_equal(inner->type, outer->type) ||
+            exception_class(outer->type) != EXCEPTION_PLAIN || exception_is_of_import(outer->type));
 }
 
 static const struct statement *most_telling(const struct statement *statement)
@@ -49,6 +49,9 @@ bool frame_is_users(const struct process *process, const struct code_frame *fram
 {
     if (frame_is_pythons(frame) || python_site_of(frame->file))
         return false;
+    /* Python makes up such names for the code that dataclasses and the like generate. */
+    if (text_equal(frame->file, "<string>"))
+        return texts_have(&process->argv, "-c") || text_equal(frame->function, "<module>");
     /* A compiled module names its source by a path within its project. */
     if (text_ends(frame->file, ".pyx") || text_ends(frame->file, ".pxi"))
         return false;

@@ -92,7 +92,7 @@ def test_a_load_that_ended_only_a_probing_process_is_no_error(lab):
 def test_the_want_of_a_gpu_is_an_error_only_if_the_job_failed_for_it(lab, ending, alarms):
     run = job(lab, PROBE.format("libcuda.so.1") + ending)
     run.on_machine(cards=0, device=False, kernel_module=None, bus_known=True)
-    assert run.alarms == alarms
+    assert run.ids == alarms
 
 
 @needs_bare_machine

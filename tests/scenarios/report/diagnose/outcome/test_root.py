@@ -213,3 +213,14 @@ def test_words_before_an_abort_are_its_reason(lab):
     code = "#include <assert.h>\nint main(int count, char **words) { assert(count == 9); }"
     run = Diagnosed(lab, [lab.program("bin/checks", code)])
     assert "count == 9" in run.report["failure"]["message"]
+
+
+def test_a_workers_exception_that_its_pool_raises_again_keeps_its_place(lab):
+    code = """
+        import multiprocessing
+        def work(key):
+            return {}[key]
+        multiprocessing.get_context("fork").Pool(1).map(work, ["label"])
+    """
+    failure = job(lab, code).report["failure"]
+    assert (failure["frames"][-1]["function"], failure["own_code"]) == ("work", True)
