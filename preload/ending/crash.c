@@ -89,6 +89,8 @@ static void record(void *signal)
     int64_t time = trace_now();
     bool aborted = scene.signal->number == SIGABRT;
     read_guarded(read_native_stack, &scene);
+    if (scene.native.altered) /* the unwinder of aarch64 had read the context before that */
+        read_guarded(read_native_stack, &scene);
     native_stack_restore(&scene.native);
     if (scene.native.is_culprits)
         read_guarded(read_python_stack, &scene);
