@@ -131,3 +131,11 @@ def test_uvs_build_isolation_hides_torch(lab):
     lab.write("ext/backend.py", "import torch")
     finding = first(Diagnosed(lab, [*installer(lab, "uv", OLD_TORCH), lab / "ext"]), "build-failed")
     assert commands(finding)[0].endswith("--no-build-isolation")
+
+
+def test_a_script_that_is_started_without_its_launcher(lab):
+    script = lab.write("train.py", "import torch.distributed as d\nd.init_process_group('gloo')")
+    [command] = commands(first(Diagnosed(lab, [OLD_TORCH, script]), "rank-setup"))
+    assert (
+        lab.run(["bash", "-c", command], {"GLOO_SOCKET_IFNAME": "lo"}, timeout=90).returncode == 0
+    )

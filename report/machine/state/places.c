@@ -43,7 +43,7 @@ struct place_state place_survey(const char *path)
         place.free = (int64_t)(disk.f_bavail * disk.f_frsize);
         place.noexec = disk.f_flag & ST_NOEXEC;
     }
-    if (nearest && access(nearest, W_OK) != 0)
+    if (access(nearest, W_OK) != 0)
         place.refusal = text_format("%s: %s", nearest, strerror(errno));
     return place;
 }
@@ -112,6 +112,6 @@ void place_survey_cache(struct place_state *place, const struct cache_user *user
         text_format("/tmp/cache-%d", user->uid),
     };
     for (size_t i = 0; i < COUNT(folders) && !place->spare; i++)
-        if (text_starts(folders[i], "/") && would_serve(folders[i], place, user->uid))
+        if (folders[i] && *folders[i] == '/' && would_serve(folders[i], place, user->uid))
             place->spare = path_join(folders[i], name);
 }

@@ -236,6 +236,24 @@ static void loss_answer(topic_answer_list *answers, const struct examination *ex
     }
 }
 
+static bool is_in_cohort(const struct examination *exam, const struct process *process)
+{
+    EACH (member, exam->cohort->members)
+        if (*member == process)
+            return true;
+    return false;
+}
+
+/* Ranks that met the same fault a moment later are in other cohorts, if they ended otherwise. */
+static void fellow_ranks_add(struct finding *finding, const struct examination *exam)
+{
+    const struct symptom *root = exam->outcome->root;
+    EACH (each, exam->outcome->following)
+        if (root->known && (*each)->known == root->known && (*each)->process->rank != NOT_KNOWN &&
+            !is_in_cohort(exam, (*each)->process))
+            *LIST_ADD(finding->processes) = (*each)->process;
+}
+
 topic_answer_list topics_answer(const struct examination *exam, const finding_list *known)
 {
     topic_answer_list answers = {0};
@@ -245,6 +263,8 @@ topic_answer_list topics_answer(const struct examination *exam, const finding_li
         struct topic_answer answer = failure_answer(exam, known, &symptoms);
         if (!answer.is_new || answer.finding->severity > SEVERITY_NOTE)
             answer.symptoms = symptoms;
+        if (answer.is_new)
+            fellow_ranks_add(answer.finding, exam);
         if (answer.finding)
             *LIST_ADD(answers) = answer;
     }

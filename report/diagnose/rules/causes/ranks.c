@@ -113,11 +113,28 @@ static enum proof master_loopback(const struct inquiry *inquiry, struct finding 
     return PROOF_FOR;
 }
 
+static void launcher_advise(struct finding *draft, const struct inquiry *inquiry)
+{
+    const text_list *job = &trace_leader(inquiry->exam->trace)->argv;
+    if (job->count < 2 || !text_has(job->items[0], "python") || !text_ends(job->items[1], ".py"))
+        return;
+    struct step step = {.kind = STEP_RUN};
+    texts_add(&step.words, job->items[0]);
+    text_list launcher =
+        texts_split("-m torch.distributed.run --standalone --nproc-per-node=1", " ");
+    EACH (word, launcher)
+        texts_add(&step.words, *word);
+    for (size_t i = 1; i < job->count; i++)
+        texts_add(&step.words, job->items[i]);
+    finding_advise_step(draft, "Start it through torchrun, here with one rank:", step);
+}
+
 static enum proof no_launcher(const struct inquiry *inquiry, struct finding *draft)
 {
-    (void)draft;
-    if (text_has(inquiry->message, "expected, but not set"))
+    if (text_has(inquiry->message, "expected, but not set")) {
+        launcher_advise(draft, inquiry);
         return PROOF_FOR;
+    }
     return inquiry_variable(inquiry, "WORLD_SIZE") ? PROOF_AGAINST : PROOF_NONE;
 }
 

@@ -109,3 +109,16 @@ def test_a_module_that_is_absent_outside_a_build_is_not_put_down_to_isolation(la
 def test_an_error_in_the_users_own_source_is_no_finding(lab):
     run = swallowed(lab, ["gcc", "-c", lab.write("a.c", "int main() { return x; }")])
     assert run.ids == [] and "undeclared" in run.report["failure"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("message", "package"),
+    [
+        ("Ninja is required to load C++ extensions", "ninja"),
+        ("invalid command 'bdist_wheel'", "wheel"),
+    ],
+)
+def test_a_tool_that_the_build_names_gets_a_command(lab, message, package):
+    run = Diagnosed(lab, [Environment(lab).python, "-c", f"raise RuntimeError({message!r})"])
+    [finding] = run.report["findings"]
+    assert "install" in commands(finding)[0] and package in commands(finding)[0]

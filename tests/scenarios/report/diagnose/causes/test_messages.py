@@ -41,3 +41,12 @@ def test_a_gpu_that_is_too_old_for_the_model_is_named(lab):
     job.add(1, ev="said", fd=2, text="ValueError: Bfloat16 is only supported on GPUs with 8.0\n")
     [finding] = lab.report(write(lab, job.exit(1, at=1)))["findings"]
     assert finding["id"] == "model-unsupported" and "Tesla T4" in words(finding)
+
+
+def test_ranks_with_one_fault_share_its_finding(lab):
+    text = "RuntimeError: CUDA error: out of memory\n"
+    ranks = [Process(10 + n, heard=True, rank=n).load(f"/lib/lib{n}.so") for n in range(2)]
+    for number, rank in enumerate(ranks):
+        rank.add(1 + number, ev="said", fd=2, text=text).exit(1, at=3)
+    [finding] = lab.report(write(lab, *ranks))["findings"]
+    assert sorted(finding["pids"]) == [10, 11]
