@@ -7,6 +7,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from harness.doctor import doctor
+from harness.extensions import Stack
 from harness.findings import Diagnosed, commands, needs_bare_machine, summaries
 from harness.layouts import Environment
 from harness.standin import on_standin
@@ -143,3 +144,18 @@ def test_a_vendors_build_is_not_taken_for_the_release_that_it_precedes(venv):
     torch(venv, "2.6.0a0+df5bbc09d1.nv24.12", "12.6", torchvision=("0.21.0", ["torch==2.6.0"]))
     [wanted] = installs(advice(venv, "driver-too-old", "470", "A100"))
     assert wanted == {"torch": "torch==2.7.1", "torchvision": "torchvision==0.22.1"}
+
+
+@pytest.mark.parametrize(
+    ("version", "pin", "broken"),
+    [
+        ("2.7.0.dev20250210+cu126", "torch>2.7.0.dev20250101", False),
+        ("2.7.0.dev20250210+cu126", "torch>=2.7.0.dev20250201,<2.7.0.dev20250301", False),
+        ("2.6.0a0+df5bbc09d1.nv24.12", "torch>=2.5", False),
+        ("2.6.0a0+df5bbc09d1.nv24.12", "torch==2.6.0", True),
+    ],
+)
+def test_a_prerelease_breaks_a_pin_only_where_pip_says_so(lab, version, pin, broken):
+    stack = Stack(lab).torch(version)
+    file = stack.extension("vision", "1.0", needs=[stack.c10], requires=[pin])
+    assert ("package-mismatch" in stack.run(f"load({file!r})").ids) == broken
