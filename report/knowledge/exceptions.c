@@ -15,9 +15,10 @@ static const char *const classes[] = {
         "StopIteration SyntaxError "
         "TimeoutExpired TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError "
         "ValueError ZeroDivisionError",
-    [EXCEPTION_OF_CHILD] = "BrokenProcessPool CalledProcessError ChildFailedError "
-                           "ChildProcessError ProcessExitedException "
-                           "ProcessRaisedException TerminatedWorkerError",
+    [EXCEPTION_OF_CHILD] =
+        "BrokenProcessPool CalledProcessError ChildFailedError  ChildFailedError "
+        "ChildProcessError ProcessExitedException "
+        "ProcessRaisedException TerminatedWorkerError",
     [EXCEPTION_FROM_OUTSIDE] = "BrokenBarrierError BrokenPipeError CancelledError "
                                "ConnectionResetError KeyboardInterrupt SignalException",
 };

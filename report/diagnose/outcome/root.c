@@ -18,6 +18,13 @@ struct lead {
 
 static struct lead lead_of(struct course *course, int depth);
 
+/* Such an exception may quote a known message, but the child's own words say it better. */
+static bool is_wrapper(const struct symptom *symptom)
+{
+    return symptom_role(symptom) == ROLE_WRAPPER ||
+           exception_class(symptom->type) == EXCEPTION_OF_CHILD;
+}
+
 /* Less is better. A silent exit says more than a peer's complaint about it, since it came first. */
 static int remoteness(const struct symptom *symptom)
 {
@@ -115,7 +122,7 @@ static enum tie tie_between(const struct course *parent, const course_list *epis
         remoteness(child) < remoteness(own) || (remoteness(child) == 0 && remoteness(own) == 0);
     if (!telling)
         return TIE_NONE;
-    if (symptom_role(own) == ROLE_WRAPPER)
+    if (is_wrapper(own))
         return last || is_worker(parent, child->process) ? TIE_SURE : TIE_LIKELY;
     if (own->known && symptom_role(own) == ROLE_CAUSE)
         return TIE_NONE;
