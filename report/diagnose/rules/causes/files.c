@@ -106,8 +106,29 @@ static enum proof offline_set(const struct inquiry *inquiry, struct finding *dra
     return inquiry_knows_variables(inquiry) ? PROOF_AGAINST : PROOF_NONE;
 }
 
+static enum proof package_older_than_model(const struct inquiry *inquiry, struct finding *draft)
+{
+    const struct symptom *root = inquiry->exam->outcome->root;
+    const struct package *package = root ? root->package : NULL;
+    if (!package)
+        return PROOF_NONE;
+    struct change change = {package->site, .upgrade = true};
+    texts_add(&change.install, package->name);
+    packages_add_once(&draft->packages, package);
+    finding_wants(draft, (struct remedy){REMEDY_CHANGE, .summary = "Update it", .change = change});
+    finding_advise_otherwise(draft, cause_at(CAUSE_PACKAGE_OLDER_THAN_MODEL)->cure);
+    draft->basis = BASIS_INFERRED;
+    return proved(draft,
+                  "%s does not know this model, most likely because it is the older of the two",
+                  wording_package(package));
+}
+
 cause_tests file_tests = {
-    [CAUSE_NOEXEC] = noexec,       [CAUSE_FOLDER_UNWRITABLE] = folder_unwritable,
-    [CAUSE_DISK_FULL] = disk_full, [CAUSE_MODEL_PATH_ABSENT] = model_path_absent,
-    [CAUSE_NO_TOKEN] = no_token,   [CAUSE_OFFLINE_SET] = offline_set,
+    [CAUSE_PACKAGE_OLDER_THAN_MODEL] = package_older_than_model,
+    [CAUSE_NOEXEC] = noexec,
+    [CAUSE_FOLDER_UNWRITABLE] = folder_unwritable,
+    [CAUSE_DISK_FULL] = disk_full,
+    [CAUSE_MODEL_PATH_ABSENT] = model_path_absent,
+    [CAUSE_NO_TOKEN] = no_token,
+    [CAUSE_OFFLINE_SET] = offline_set,
 };

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from harness.findings import Diagnosed, commands, words
+from harness.layouts import Environment
 from harness.paths import PYTHON
 
 HEADER = json.dumps({"w": {"dtype": "U8", "shape": [9000], "data_offsets": [0, 9000]}}).encode()
@@ -82,3 +83,13 @@ def test_sound_files_leave_the_candidates(lab):
     lab.write("model.safetensors", SOUND)
     finding = refused(lab)
     assert "likely causes" in finding["headline"] and "of 1 weight file" in words(finding)
+
+
+def test_the_package_that_does_not_know_the_model_is_updated(lab):
+    environment = Environment(lab)
+    code = "raise ValueError('Transformers does not recognize this architecture')"
+    module = lab.write(environment.site / "transformers/__init__.py", code)
+    environment.package("transformers", "4.40.0", [module])
+    run = Diagnosed(lab, [environment.python, "-c", "import transformers"])
+    finding = run.only("model-unsupported")
+    assert "transformers 4.40.0" in finding["headline"] and "transformers>" in commands(finding)[0]
