@@ -166,6 +166,15 @@ static bool says_more(const struct topic *topic, const struct topic *other)
            (other->causes[1] && topic->causes[0] && !topic->causes[1]);
 }
 
+/* A list of likely causes adds nothing where a rule has found why the fatal load failed. */
+static bool has_fatal_load(const finding_list *known)
+{
+    EACH (each, *known)
+        if ((*each)->explains.problems.count && (*each)->cost.fatal)
+            return true;
+    return false;
+}
+
 static struct topic_answer failure_answer(const struct examination *exam, const finding_list *known,
                                           const symptom_selection *symptoms)
 {
@@ -186,7 +195,7 @@ static struct topic_answer failure_answer(const struct examination *exam, const 
             best_topic = topic;
         }
     }
-    if (!best)
+    if (!best || has_fatal_load(known))
         return (struct topic_answer){0};
     struct inquiry inquiry = inquiry_about(exam, best, best_topic);
     return answer_new(causes_weigh(&inquiry), best_topic, best);
