@@ -48,7 +48,7 @@ BREAKAGES = {
     "jax-plugin": Breakage(
         ("jax[cuda12]==0.4.38", "jax==0.10.2"),
         "import jax\njax.devices()",
-        ("jax-cuda12-plugin", "jaxlib"),
+        ("jax-cuda12-plugin", "jax"),
         "jax-cuda12-plugin",
     ),
     "removed-cu12": Breakage(

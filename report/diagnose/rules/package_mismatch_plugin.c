@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "report/base/version.h"
+#include "report/diagnose/rules/analysis/conflicts.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/remedy.h"
@@ -62,6 +63,8 @@ static void plugin_explain(const struct examination *exam, finding_list *finding
     packages_add_once(&finding->packages, facts_package(exam->facts, pin->name, NULL));
     EACH (part, *parts)
         packages_add_once(&finding->packages, *part);
+    const struct party host = {PARTY_PACKAGE, pin->requirer, .version = pin->requirer_version};
+    packages_add_once(&finding->packages, exam_party_package(exam, &host));
     finding_say(finding, "requires", "%s%s", pin->name, pin->specifiers);
     finding_say(finding, "",
                 "The two work only as one release. An installer leaves the plugin as it is unless "
