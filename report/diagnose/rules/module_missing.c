@@ -3,6 +3,7 @@
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/conflicts.h"
 #include "report/diagnose/rules/wording/wording.h"
+#include "report/knowledge/frameworks.h"
 #include "report/packages/metadata.h"
 
 /* What was removed since the last good run is the likeliest supplier, whatever its name. */
@@ -54,6 +55,13 @@ static void elsewhere_want(struct finding *finding, const struct examination *ex
                         "If that is the environment you meant, run the job with it:", step);
 }
 
+/* Its package is known, unless it has one for each release of CUDA. */
+static bool is_framework(const char *module)
+{
+    const struct framework *framework = framework_of_package(module);
+    return framework && !text_has(framework->packages, "*");
+}
+
 static void cure_want(struct finding *finding, const struct examination *exam,
                       const struct conflict *conflict)
 {
@@ -70,11 +78,15 @@ static void cure_want(struct finding *finding, const struct examination *exam,
     } else {
         if (conflict->elsewhere)
             elsewhere_want(finding, exam, conflict->elsewhere);
-        finding_advise(
-            finding, text_format("Install the package that supplies %s, as the instructions of %s "
-                                 "name it. Its name may not be the module's, and a package of the "
-                                 "module's name may be an unrelated one.",
-                                 conflict->name, user ? user->name : "your project"));
+        if (is_framework(conflict->name))
+            install_want(finding, user, texts_split(conflict->name, " "), "Install that framework");
+        else
+            finding_advise(
+                finding,
+                text_format("Install the package that supplies %s, as the instructions of %s "
+                            "name it. Its name may not be the module's, and a package of the "
+                            "module's name may be an unrelated one.",
+                            conflict->name, user ? user->name : "your project"));
     }
 }
 

@@ -67,13 +67,21 @@ const struct conflict *conflict_behind(const struct conflict_facts *facts,
     return NULL;
 }
 
-const struct pin *pin_unmet(const struct conflict_facts *facts, const char *requirer,
-                            const char *name)
+const struct pin *pin_disappointed(const struct conflict_facts *facts, const char *requirer,
+                                   const char *name)
 {
     EACH (pin, facts->unmet)
         if (text_equal(pin->requirer, requirer) && text_equal(pin->name, name))
             return pin;
     return NULL;
+}
+
+/* The pins that need no extra come first. */
+const struct pin *pin_unmet(const struct conflict_facts *facts, const char *requirer,
+                            const char *name)
+{
+    const struct pin *pin = pin_disappointed(facts, requirer, name);
+    return pin && !pin->extra ? pin : NULL;
 }
 
 const struct package_change *package_change_of(const struct conflict_facts *facts, const char *name)

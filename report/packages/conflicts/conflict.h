@@ -102,6 +102,11 @@ const struct conflict *conflict_behind(const struct conflict_facts *facts,
 const struct pin *pin_unmet(const struct conflict_facts *facts, const char *requirer,
                             const char *name);
 
+/* Likewise, but a pin of one of its extras will do. That binds nobody, so it only tells what the
+ * requirer's own code expects, once that has failed. */
+const struct pin *pin_disappointed(const struct conflict_facts *facts, const char *requirer,
+                                   const char *name);
+
 const struct package_change *package_change_of(const struct conflict_facts *facts,
                                                const char *name);
 

@@ -64,7 +64,7 @@ static struct conflict demand_find(const struct traceback *traceback,
         if (!mention.kind && named.version &&
             (names_release(message, named.version) ||
              (traceback->inquiry->known &&
-              pin_unmet(traceback->inquiry->known, raiser->party.name, named.name))))
+              pin_disappointed(traceback->inquiry->known, raiser->party.name, named.name))))
             mention = conflict;
     }
     return mention;

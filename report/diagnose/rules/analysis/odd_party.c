@@ -36,11 +36,10 @@ static const struct pin *holder_find(const struct side *side, const struct confl
     return NULL;
 }
 
-static struct side side_read(const struct party *party, const struct party *other,
-                             const char *wanted, const struct conflict_facts *facts)
+static struct side side_read(const struct party *party, const struct pin *pin, const char *wanted,
+                             const struct conflict_facts *facts)
 {
     const struct package_change *change = package_change_of(facts, party->name);
-    const struct pin *pin = pin_unmet(facts, other->name, party->name);
     const char *demand = pin && pin->specifiers ? pin->specifiers : wanted;
     if (demand && wanted && version_ranges_meet(demand, wanted))
         demand = specifiers_join(demand, wanted);
@@ -99,8 +98,10 @@ struct odd_party odd_party_choose(const struct conflict *conflict,
                                   const struct conflict_facts *facts)
 {
     const struct party *user = &conflict->user, *provider = &conflict->provider;
-    struct side of_user = side_read(user, provider, NULL, facts);
-    struct side of_provider = side_read(provider, user, conflict->wanted, facts);
+    struct side of_user =
+        side_read(user, pin_unmet(facts, provider->name, user->name), NULL, facts);
+    struct side of_provider = side_read(
+        provider, pin_disappointed(facts, user->name, provider->name), conflict->wanted, facts);
     int against;
     enum oddness reason = reasons_weigh(conflict, &of_user, &of_provider, facts, &against);
     const struct side *odd = against > 0 ? &of_provider : &of_user;

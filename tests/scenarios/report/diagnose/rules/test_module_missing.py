@@ -45,6 +45,11 @@ def test_a_package_that_another_spells_out_in_its_advice_is_no_guess(site, advis
     assert [command.split()[-1] for command in commands(finding)] == offered
 
 
+def test_a_framework_is_known_by_its_module(site):
+    site.install("addon", "1.0", "import tensorflow")
+    assert commands(site.run("import addon").only("module-missing"))[0].endswith(" tensorflow")
+
+
 def test_a_module_that_another_python_has(site, lab):
     Site(lab, ".venv").install("addon", "1.0", "print('found')")
     run = site.run("import addon")

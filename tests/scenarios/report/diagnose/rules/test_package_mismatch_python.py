@@ -145,6 +145,14 @@ def test_a_package_that_a_third_one_holds_stays(site):
     assert [command[: len(TRIAL)] for command in commands(finding)] == [TRIAL]
 
 
+def test_an_extra_that_nobody_asked_for_is_no_requirement(site):
+    site.install("hub", "2.0", "", ['addon>=5; extra == "demo"'], python="3.10")
+    site.install("addon", "1.0", "from hub import Folder", ["hub"], python="3.8")
+    finding = mismatch(site.run("import addon"))
+    assert finding["headline"] == "addon 1.0 uses hub.Folder, which hub 2.0 does not have"
+    assert guilty(finding) == ["hub", "addon"]
+
+
 def test_the_framework_stays(site):
     site.install("jax", "0.9", "", python="3.11")
     site.install("addon", "1.0", "from jax import maps", ["jax"], python="3.9")
