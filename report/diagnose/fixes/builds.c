@@ -1,5 +1,6 @@
 /* Advises the build of a package that suits the framework beside it. */
 #include "report/diagnose/fixes/builds.h"
+#include "report/diagnose/fixes/paste.h"
 
 #include "report/base/pep440.h"
 #include "report/base/version.h"
@@ -62,6 +63,14 @@ static bool advise_release(struct finding *finding, const struct examination *ex
             texts_add(&change.install, text_or(companion_of(framework, other->name), other->name));
     texts_add(&change.hold, framework->name);
     const char *own = framework_describe(framework);
+    /* With no pin to go by, an installer takes the newest release, whatever that was built for. */
+    const struct dependency *pin = package_requirement(odd, framework->name);
+    if (!known && odd->route == ROUTE_INDEX && !odd->conda_name &&
+        !(pin && text_starts(pin->specifiers, "==")))
+        fix_add_trial(finding, exam,
+                      text_format("Find the release of %s that works with %s, by trying them in a "
+                                  "copy, and install it:",
+                                  odd->name, own));
     return change_advise(finding, exam,
                          known && !change_is_by_conda(exam, &change)
                              ? text_format("Install %s %s, which is built for %s", odd->name,

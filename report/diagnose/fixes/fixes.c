@@ -103,7 +103,7 @@ static void remedy_work_out(struct finding *finding, const struct remedy *remedy
             ->steps = lock_steps(remedy->wait);
         break;
     case REMEDY_TRIAL:
-        fix_add_step(finding, remedy->summary, exam_step_run_job(exam, "cudatrace fix --apply --"));
+        fix_add_trial(finding, exam, remedy->summary);
         break;
     case REMEDY_RUN_AGAIN:
         fix_add_step(finding, remedy->summary, exam_step_run_job(exam, "cudatrace run --"));

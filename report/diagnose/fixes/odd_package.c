@@ -18,6 +18,9 @@ void odd_package_advise_afresh(struct finding *finding, const struct examination
 {
     if (builds_advise_rebuild(finding, exam, package, NULL))
         return;
+    if (package->route == ROUTE_INDEX)
+        fix_add_trial(finding, exam,
+                      "Find a release that works, by trying them in a copy, and install it:");
     struct change change = {.near = package->site, .upgrade = true};
     texts_add(&change.install, package->name);
     texts_add_once(&change.conda, package->conda_name);

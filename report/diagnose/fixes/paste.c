@@ -31,6 +31,11 @@ struct step exam_step_run_job(const struct examination *exam, const char *words)
                                                              : texts_split("YOUR-COMMAND", " ")};
 }
 
+void fix_add_trial(struct finding *finding, const struct examination *exam, const char *summary)
+{
+    fix_add_step(finding, summary, exam_step_run_job(exam, "cudatrace fix --apply --"));
+}
+
 static const char *step_key(const struct step *step)
 {
     text_list arguments = step_arguments(step);

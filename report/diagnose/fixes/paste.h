@@ -13,6 +13,9 @@ struct step exam_step_prepend(const struct examination *exam, const char *name, 
 /* Runs the job again, behind `words`, which are cudatrace's own and joined by spaces. */
 struct step exam_step_run_job(const struct examination *exam, const char *words);
 
+/* Has `cudatrace fix` find the release that no table knows. */
+void fix_add_trial(struct finding *finding, const struct examination *exam, const char *summary);
+
 /* A fix of several parts, to be pasted as one: commands first, and then the variables to set. Start
  * with its examination, and the rest zeroed. */
 struct paste {

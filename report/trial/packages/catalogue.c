@@ -148,6 +148,18 @@ const struct offering *offer_near(const offer_list *offers, const char *version)
     return found;
 }
 
+offer_list offers_between(const offer_list *offers, const char *from, const char *to)
+{
+    const struct offering *first = offer_near(offers, from), *last = offer_near(offers, to);
+    offer_list between = {0};
+    for (const struct offering *at = first; first && last && at != last;
+         at += last > first ? 1 : -1)
+        *LIST_ADD(between) = *at;
+    if (between.count && last)
+        *LIST_ADD(between) = *last;
+    return between;
+}
+
 const struct offering *offer_on_day(const offer_list *offers, int64_t time)
 {
     const struct offering *found = NULL;

@@ -31,6 +31,9 @@ const offer_list *catalogue_offers(struct catalogue *catalogue, const struct pac
 /* That release, or else the last one before it; or NULL. */
 const struct offering *offer_near(const offer_list *offers, const char *version);
 
+/* From the one release to the other, up or down, with both ends; none if they are the same. */
+offer_list offers_between(const offer_list *offers, const char *from, const char *to);
+
 /* The highest that had been uploaded by then, or NULL. */
 const struct offering *offer_on_day(const offer_list *offers, int64_t time);
 

@@ -9,6 +9,7 @@
  * large one. */
 enum candidate_rank {
     RANK_REQUIREMENT = 10, /* that a suspect states, or that is stated of one */
+    RANK_HALFWAY = 12,
     RANK_LAST_GOOD = 14,
     RANK_RULE = 18,
     RANK_SAME_DAY = 24,

@@ -55,7 +55,8 @@ static void fix_propose(struct proposal *proposal, const struct finding *finding
                 step->kind == STEP_INSTALL && package_is_held(metadata_requirement(*package).name);
     move_list moves = moves_of_steps(&steps);
     /* Where a rule says that the framework's own build is wrong, nothing else could help. */
-    if (replaces_held && moves.count && !moves.items[0].name && finding->rule->consequence == CONSEQUENCE_FAULT)
+    if (replaces_held && moves.count && !moves.items[0].name &&
+        finding->rule->consequence == CONSEQUENCE_FAULT)
         rank += RANK_FRAMEWORK;
     proposal_add(proposal, moves, rank, text_format("the fix for %s", finding->rule->id));
 }

@@ -3,6 +3,7 @@
 #include "report/base/pep440.h"
 #include "report/base/version.h"
 #include "report/trial/search/planning.h"
+#include "report/trial/search/turning_point.h"
 
 /* A package needs a while to catch up with another, and warns for a while before it drops a name.
  */
@@ -116,6 +117,23 @@ static void needs_propose(struct proposal *proposal, const char *name, int rank)
             text_format("all that %s %s needs, as on its day", name, user.package->version));
 }
 
+/* A package that has been moved, and now fails in another way, may have been moved too far. */
+static void halfway_propose(struct proposal *proposal, const char *name)
+{
+    struct dated moved = dated(proposal, name);
+    const struct package *own = stock_package(proposal->bench->stock, name);
+    offer_list way = own && moved.own
+                         ? offers_between(moved.offers, moved.own->version, own->version)
+                         : (offer_list){0};
+    if (way.count <= 2)
+        return;
+    size_t turn = turning_point(&proposal->bench->catalogue, proposal->fault, name, &way);
+    const size_t choices[] = {turn ? turn : way.count / 2, 1};
+    for (size_t i = 0; i < COUNT(choices) && choices[i] + 1 < way.count; i++)
+        proposal_add_one(proposal, move_to(name, way.items[choices[i]].version),
+                         RANK_HALFWAY + (int)i, "not so far");
+}
+
 void other_releases_propose(struct proposal *proposal)
 {
     const text_list *suspects = &proposal->fault->suspects;
@@ -125,6 +143,8 @@ void other_releases_propose(struct proposal *proposal)
             pair_propose(proposal, suspects->items[j], suspects->items[i],
                          RANK_SAME_DAY + (int)(i + j - 1) * RANK_NEXT_SUSPECT);
         order_propose(proposal, suspects->items[i], lateness);
+        if (i < 2)
+            halfway_propose(proposal, suspects->items[i]);
     }
 }
 

@@ -61,21 +61,17 @@ static bool is_allowed(const struct trial *cure, const char *name, const char *v
     return true;
 }
 
-/* From the installed release to that one, with both ends. */
-static offer_list releases_between(const struct search *search, const struct package *own,
+static offer_list releases_allowed(const struct search *search, const struct package *own,
                                    const char *version)
 {
-    struct bench *bench = search->bench;
-    const offer_list *offers = catalogue_offers(&bench->catalogue, own);
-    const struct offering *from = offer_near(offers, own->version),
-                          *to = offer_near(offers, version);
-    offer_list between = {0};
-    for (const struct offering *at = from; from && to && at != to; at += to > from ? 1 : -1)
-        if (at == from || is_allowed(search->cure, own->name, at->version))
-            *LIST_ADD(between) = *at;
-    if (between.count)
-        *LIST_ADD(between) = *to;
-    return between;
+    offer_list all =
+        offers_between(catalogue_offers(&search->bench->catalogue, own), own->version, version);
+    offer_list allowed = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (i == 0 || i + 1 == all.count ||
+            is_allowed(search->cure, own->name, all.items[i].version))
+            *LIST_ADD(allowed) = all.items[i];
+    return allowed;
 }
 
 static move_list with_release(const move_list *moves, size_t index, const char *version)
@@ -93,7 +89,7 @@ static void move_narrow(struct search *search, size_t index)
     const struct package *own = stock_package(search->bench->stock, move.name);
     if (!own || !move_version(&move) || trial_behind(search, &move)->fault->kind == FAULT_HANG)
         return;
-    offer_list releases = releases_between(search, own, move_version(&move));
+    offer_list releases = releases_allowed(search, own, move_version(&move));
     const struct fault *fault = move.fault;
     size_t failing = 0, working = releases.count ? releases.count - 1 : 0;
     for (int tries = 0; working - failing > 1 && tries < MOST_NARROWING_TRIALS && !search->stopped;

@@ -39,9 +39,10 @@ static enum trial_outcome outcome_of(const struct trial *trial)
 
 static struct fault *job_try(struct bench *bench, struct trial *trial, struct failure *failure)
 {
-    for (const struct trial *each = trial->parent; each; each = each->parent)
-        if (each->fault->kind == FAULT_FAILURE)
-            trial->failed_after = fmax(trial->failed_after, each->fault->seconds);
+    const struct trial *parent = trial->parent;
+    trial->failed_after = fmax(trial->failed_after, parent->failed_after);
+    if (parent->fault->kind == FAULT_FAILURE)
+        trial->failed_after = fmax(trial->failed_after, parent->fault->seconds);
     struct attempt attempt = {trial->installed.variables, trial->parent->fault,
                               .failed_after = trial->failed_after};
     if (trial->parent->alone) {

@@ -127,7 +127,7 @@ bool child_wait(struct child *child, double seconds)
 static void brood_await(struct child *child, double seconds)
 {
     double now = clock_seconds(CLOCK_MONOTONIC), end = now + seconds, next_look = now;
-    for (; now < end; now = clock_seconds(CLOCK_MONOTONIC)) {
+    while ((now = clock_seconds(CLOCK_MONOTONIC)) < end) {
         if (has_ended(child) && now >= next_look) {
             if (!brood_signal(&child->workspace->brood, 0))
                 return;

@@ -48,6 +48,17 @@ def test_one_fault_leads_to_the_next(lab, site):
     assert changes(answer) == {"core": "1.5", "base": "1.0"}
 
 
+def test_a_package_that_was_moved_too_far_comes_part_of_the_way_back(lab, site):
+    for minor in range(1, 10):
+        code = "first = 1\n" * (minor < 7) + "second = 2\n" * (minor > 4)
+        site.index.release("core", f"1.{minor}", minor, code)
+    code = "from core import first\nfrom core import second"
+    site.index.release("model", "1.0", 1, code, requires=["core"])
+    site.install("model")
+    answer = fix(lab, site.job("import model"))
+    assert (outcomes(answer, "cure"), changes(answer)) == (["further", "cured"], {"core": "1.6"})
+
+
 def test_a_change_that_was_not_needed_is_dropped(lab, site):
     for name in ("left", "right", "quiet"):
         site.index.release(name, "1.0", 1, "value = 1")
