@@ -42,12 +42,13 @@ INSTALLERS = {
 def cured_and_undone(lab, job, *folders):
     project = lab / "project"
     quiet = {"PYTHONDONTWRITEBYTECODE": "1"}
+    enough = ["--trials", "4"]
     assert lab.run(job, quiet, cwd=project).returncode == 1
     before = snapshot(project, *folders)
-    answer = fix(lab, job, cwd=project, timeout=1800)
+    answer = fix(lab, job, *enough, cwd=project, timeout=1800)
     assert snapshot(project, *folders) == before
 
-    assert fix(lab, job, "--apply", cwd=project, timeout=1800)["applied"]
+    assert fix(lab, job, "--apply", *enough, cwd=project, timeout=1800)["applied"]
     assert lab.run(job, quiet, cwd=project).stdout == "2\n"
     undone = lab.cudatrace("fix", "--undo", cwd=project)
     assert undone.returncode == 0, undone.stderr

@@ -6,6 +6,7 @@
 #include "report/base/disk.h"
 #include "report/base/path.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/knowledge/exceptions.h"
 #include "report/packages/conflicts/source.h"
 #include "report/packages/python.h"
 
@@ -66,6 +67,28 @@ static void suspects_find(struct fault *fault)
     suspects_of_frames(fault, &symptom->frames);
     for (const struct statement *each = symptom->said; each; each = each->inner)
         suspects_of_frames(fault, &each->frames);
+}
+
+static bool is_called(const struct installed *installed, const char *word)
+{
+    bool found = text_equal(installed->package.name, word);
+    EACH (folder, installed->folders)
+        found |= text_equal(path_base(*folder), word);
+    return found && installed->metadata;
+}
+
+/* An error of the user's own may hold any word. */
+void fault_add_named(struct fault *fault, const installed_list *packages)
+{
+    const struct symptom *symptom = fault->symptom;
+    if (fault->kind != FAULT_FAILURE ||
+        (!fault->suspects.count && !exception_is_of_import(symptom->type)))
+        return;
+    text_list words = texts_split(text_between(symptom->message, "", "\n"), " '\"`(),:<>=");
+    EACH (word, words)
+        EACH (each, *packages)
+            if (is_called(*each, text_between(*word, "", ".")))
+                suspect_add(fault, (*each)->package.name);
 }
 
 /* The user's last line, if that is an absolute import. */

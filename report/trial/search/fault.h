@@ -3,6 +3,7 @@
 #define REPORT_TRIAL_SEARCH_FAULT_H
 
 #include "report/diagnose/diagnosis.h"
+#include "report/packages/installed.h"
 
 /* How it came to an end. In all but the first, we stopped it. */
 enum run_end { RUN_ENDED, RUN_SERVING, RUN_WORKING, RUN_IDLE };
@@ -29,6 +30,10 @@ struct fault {
 /* `earlier` is the fault that this run was to get past, or NULL. */
 struct fault *fault_read(const struct diagnosis *diagnosis, enum run_end end,
                          const struct fault *earlier);
+
+/* Adds to the suspects the installed packages that its message names, by their own name or a
+ * module's. */
+void fault_add_named(struct fault *fault, const installed_list *packages);
 
 /* Whether `after` arose at an earlier point of the program than `before`, as far as the lines of
  * code that the `changes` left alone can tell. */

@@ -34,6 +34,7 @@ static struct proposal proposal_for(const struct search *search, const struct tr
 static void fault_open(struct search *search, lead_list *leads, struct trial *trial, int base)
 {
     struct proposal proposal = proposal_for(search, trial);
+    fault_add_named(trial->fault, &proposal.stock->packages);
     known_cures_propose(&proposal);
     other_releases_propose(&proposal);
     if (proposal.candidates.count)

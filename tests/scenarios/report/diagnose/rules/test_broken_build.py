@@ -17,7 +17,8 @@ def test_a_symbol_that_is_nobody_elses_is_its_own(lab, symbol):
     finding = stack.run(f"load({file!r})").only("broken-build")
     assert finding["headline"] == "attention 3.0 is a broken build: it lacks a function of its own"
     assert guilty(finding) == ["attention"]
-    assert "attention" in commands(finding)[0]
+    assert commands(finding)[0].startswith("cudatrace fix --apply -- ")
+    assert "attention" in commands(finding)[1]
 
 
 def test_a_deleted_file_is_laid_to_the_package_that_had_it(lab):
