@@ -1,7 +1,19 @@
 /* The dladdr hooks. Programs find a library's folder by asking where one of its functions lies, and
- * a trampoline has to pass for the function that it stands for. */
+ * a trampoline or a hook has to pass for the function that it stands for. */
 #include "preload/base/real.h"
 #include "preload/gpu/wrapping.h"
+#include "preload/loader/mapped.h"
+
+/* The function that one of our exported hooks stands in front of, or NULL for any other address. */
+static const void *hooked_function(const void *address, const Dl_info *info)
+{
+    Dl_info own;
+    void *unused;
+    bool is_hook = info->dli_saddr == address && info->dli_sname &&
+                   real.dladdr1((const void *)hooked_function, &own, &unused, 0) &&
+                   own.dli_fbase == info->dli_fbase;
+    return is_hook ? mapped_next(info->dli_sname) : NULL;
+}
 
 static int describe(const void *address, Dl_info *info, void **extra, int flags)
 {
@@ -9,8 +21,10 @@ static int describe(const void *address, Dl_info *info, void **extra, int flags)
     const struct wrapper *wrapper = wrapper_at(address);
     const void *function = wrapper ? wrapper->real : NULL;
     int found = real.dladdr1(function ? function : address, info, extra, flags);
+    if (found && !wrapper && (function = hooked_function(address, info)))
+        found = real.dladdr1(function, info, extra, flags);
     if (found && function && info->dli_saddr == function)
-        info->dli_saddr = (void *)wrapper->trampoline;
+        info->dli_saddr = (void *)(wrapper ? wrapper->trampoline : address);
     return found;
 }
 

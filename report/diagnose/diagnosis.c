@@ -93,11 +93,13 @@ static void speaker_choose(struct cohort *cohort, const struct job_outcome *outc
             cohort->first = *member;
 }
 
-/* Beside words that tell of another failure, a remark that there is no GPU would only mislead. */
+/* Beside words or a signal that tell of another failure, a remark that there is no GPU would only
+ * mislead. */
 static finding_list without_asides(const finding_list *findings, const struct job_outcome *outcome)
 {
     finding_list kept = {0};
-    bool told = outcome->root && (outcome->root->said || outcome->root->library);
+    bool told =
+        outcome->root && outcome->root->process->heard && outcome->root->kind != SYMPTOM_EXIT;
     EACH (each, *findings)
         if (!told || (*each)->severity > SEVERITY_NOTE || !(*each)->exam ||
             !finding_is_want_of_gpu((*each)->exam, *each))

@@ -24,17 +24,17 @@ def free_port():
 
 
 @pytest.mark.parametrize(
-    ("fault", "root", "alarms"),
+    ("fault", "root"),
     [
-        ("raise ValueError('bad shard')", "ValueError", []),
-        ("os.kill(os.getpid(), signal.SIGKILL)", "SIGKILL", ["host-memory"]),
+        ("raise ValueError('bad shard')", "ValueError"),
+        ("os.kill(os.getpid(), signal.SIGKILL)", "SIGKILL"),
     ],
 )
-def test_the_rank_that_failed_goes_before_those_that_lost_it(lab, fault, root, alarms):
+def test_the_rank_that_failed_goes_before_those_that_lost_it(lab, fault, root):
     script = lab.write("train.py", TRAIN.format(fault=fault))
     options = ["--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={free_port()}"]
     command = [STACKS / "torch/bin/torchrun", *options, script]
     run = Diagnosed(lab, command, {"GLOO_SOCKET_IFNAME": "lo"})
     failure = run.report["failure"]
-    assert (failure["type"], failure["rank"], run.alarms) == (root, 1, alarms), run.text
+    assert (failure["type"], failure["rank"], run.alarms) == (root, 1, []), run.text
     assert 0 in [each["rank"] for each in failure["followed"]]

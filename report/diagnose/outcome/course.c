@@ -18,6 +18,13 @@ bool course_failed(const struct course *course)
     return course->process->crash || ending_failed(&course->process->ending);
 }
 
+bool course_is_silent(const struct course *course)
+{
+    const struct symptom *last = course->last;
+    return last && !last->said && !course->culprits.count && !course->process->replaced &&
+           last->signal != SIGKILL && symptom_role(last) != ROLE_CASCADE;
+}
+
 bool process_went_on(const struct process *process, int64_t time_us)
 {
     int64_t time = (time_us - process->start_us) * 1000;

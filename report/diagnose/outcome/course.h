@@ -30,6 +30,10 @@ struct course *courses_get(const struct courses *courses, const struct process *
 
 int64_t course_end_us(const struct course *course);
 
+/* Whether it failed by itself, and neither words nor a child's failure say why. A signal from
+ * outside is no reaction to anything that the program met. */
+bool course_is_silent(const struct course *course);
+
 /* Whether it ended with an error or by a signal. */
 bool course_failed(const struct course *course);
 

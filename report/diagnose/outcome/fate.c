@@ -53,10 +53,11 @@ struct fate fate_find(const struct trace *trace, const struct job_outcome *outco
     } else if (course->involved && course->process == process) {
         words_find(&fate, course);
         fate.failed = true;
-        fate.silent = !process->replaced && !course->last->said && !course->culprits.count &&
-                      !outcome->root->said;
+        fate.silent = course_is_silent(course) &&
+                      course_is_silent(courses_get(&outcome->courses, outcome->root->process));
     }
-    fate.gpu_in_doubt = fate.silent || fate_is_about(&fate, SUBJECT_GPU);
+    bool crashed_elsewhere = course->last && symptom_crashed_elsewhere(course->last);
+    fate.gpu_in_doubt = (fate.silent && !crashed_elsewhere) || fate_is_about(&fate, SUBJECT_GPU);
     return fate;
 }
 

@@ -61,6 +61,12 @@ bool symptom_is_about(const struct symptom *symptom, enum subject subject)
     return false;
 }
 
+bool symptom_crashed_elsewhere(const struct symptom *symptom)
+{
+    return symptom->library && !text_equal(symptom->library, symptom->process->exe) &&
+           !symptom_is_about(symptom, SUBJECT_GPU);
+}
+
 static bool continues_name(char letter)
 {
     return isalnum((unsigned char)letter) || letter == '_';

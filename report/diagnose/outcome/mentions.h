@@ -9,6 +9,9 @@ enum subject { SUBJECT_GPU, SUBJECT_BUILD };
 /* By its messages, or by the line of code that raised it, as a bare assertion has no message. */
 bool symptom_is_about(const struct symptom *symptom, enum subject subject);
 
+/* Whether it is a crash in a library that has nothing to do with the GPU. */
+bool symptom_crashed_elsewhere(const struct symptom *symptom);
+
 /* Whether a message holds this name, and not as a part of a longer one. */
 bool symptom_names(const struct symptom *symptom, const char *name);
 

@@ -181,12 +181,11 @@ static void followers_mark(struct job_outcome *outcome, struct course *course)
         followers_mark(outcome, *each);
 }
 
-static bool was_overcome(const struct call *failed, const struct process *process, bool by_any)
+static bool was_overcome(const struct call *failed, const struct process *process)
 {
     for (const struct call *call = failed + 1; call < process->calls.items + process->calls.count;
          call++)
-        if (!call->result && call->ns != NOT_KNOWN &&
-            (by_any || text_equal(call->function, failed->function)))
+        if (!call->result && call->ns != NOT_KNOWN && text_equal(call->function, failed->function))
             return true;
     return false;
 }
@@ -197,21 +196,22 @@ static bool leads_to(const struct course *course, const struct symptom *symptom,
                      const struct symptom *root)
 {
     bool of_gpu = symptom_is_about(root, SUBJECT_GPU);
+    bool silent = course_is_silent(course) && !symptom_crashed_elsewhere(root);
+    if (symptom->call && silent)
+        return !process_went_on(course->process, symptom->time_us);
     if (symptom->call)
-        return (!root->said || of_gpu) &&
-               !was_overcome(symptom->call, course->process, !root->said);
+        return of_gpu && !was_overcome(symptom->call, course->process);
     if (!symptom->known || symptom_role(symptom) != ROLE_CAUSE)
         return false;
     return (of_gpu && symptom_is_about(symptom, SUBJECT_GPU)) ||
-           ((root->known || !root->said) && !course_went_on(course, symptom->time_us));
+           ((root->known || silent) && !course_went_on(course, symptom->time_us));
 }
 
 static void leaders_mark(struct job_outcome *outcome)
 {
     const struct symptom *root = outcome->root;
     const struct course *course = courses_get(&outcome->courses, root->process);
-    if ((symptom_role(root) == ROLE_CASCADE && !root->known) || root->process->replaced)
-        return;
+
     EACH (each, course->symptoms)
         if (!(*each)->effect && (*each)->time_us <= root->time_us &&
             leads_to(course, *each, root)) {

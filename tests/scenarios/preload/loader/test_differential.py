@@ -49,7 +49,7 @@ SEARCHES = {
     "late-library-path": Scenario(
         "set=LD_LIBRARY_PATH=top open=libtop.so error", CANNOT_OPEN, caller="bare"
     ),
-    "program-itself": Scenario("self symbol=getenv open= close", "opened  (errno"),
+    "program-itself": Scenario("self symbol=printf open= close", "opened  (errno"),
     "unload-and-reload": Scenario(
         "times=6 open=libown.so close noload=libown.so end", "closed 0\nopened nothing"
     ),
@@ -83,7 +83,7 @@ ERRORS = {
     "per-thread": Scenario("open=libabsent.so thread error end error", "none (errno 33)\nthread"),
     "unread-in-thread": Scenario("thread open=libabsent.so end error", "error: none"),
     "cleared-by-dlopen": Scenario("open=libabsent.so open=libown.so error", "error: none"),
-    "cleared-by-dlsym": Scenario("open=libabsent.so default=getenv error", "error"),
+    "cleared-by-dlsym": Scenario("open=libabsent.so default=printf error", "error"),
     "replaced-by-dlsym": Scenario("open=libabsent.so default=absent error", "symbol: absent"),
     "kept-by-fork": Scenario("open=libabsent.so fork error end error", CANNOT_OPEN),
     "noload-miss": Scenario("noload=libown.so error", "opened nothing"),

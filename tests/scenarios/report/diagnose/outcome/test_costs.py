@@ -87,6 +87,7 @@ def test_a_load_that_ended_only_a_probing_process_is_no_error(lab):
         ("raise RuntimeError('this job needs a GPU')", ["no-driver"]),
         ("has_cuda = False\nassert has_cuda", ["no-driver"]),
         ("ctypes.CDLL('libfoo.so.1')", ["library-missing"]),
+        ("import os; os.kill(os.getpid(), 15)", []),
     ],
 )
 def test_the_want_of_a_gpu_is_an_error_only_if_the_job_failed_for_it(lab, ending, alarms):
