@@ -1,4 +1,5 @@
 #include "report/base/units.h"
+#include "report/packages/metadata.h"
 #include "report/render/failure.h"
 #include "report/render/finding.h"
 #include "report/render/trial_words.h"
@@ -55,10 +56,15 @@ void trial_print_end(struct terminal *terminal, const struct search *search,
                           is_news ? news : ""));
 }
 
-static void changes_print(struct terminal *terminal, const package_change_list *changes)
+static void changes_print(struct terminal *terminal, const struct installation_result *installed)
 {
     text_list rows = {0};
-    EACH (change, *changes)
+    EACH (step, installed->steps)
+        if (step->kind == STEP_REINSTALL)
+            EACH (each, step->packages)
+                texts_add(&rows, text_format("%s" TEXT_CELL "installed again",
+                                             metadata_requirement(*each).name));
+    EACH (change, installed->changes)
         texts_add(&rows,
                   text_format("%s" TEXT_CELL "%s -> %s", change->name,
                               text_or(change->before, "absent"), text_or(change->after, "absent")));
@@ -81,7 +87,7 @@ static void cure_print(struct terminal *terminal, const struct search *search, b
     const struct trial *cure = search->cure;
     terminal_wrap(terminal, STYLE_STRONG, LABEL_COLUMN,
                   text_format("Cured in the copy: %s.", trial_observation(search, cure)));
-    changes_print(terminal, &cure->installed.changes);
+    changes_print(terminal, &cure->installed);
     remarks_print(terminal, search);
     struct fix fix = trial_fix(
         cure, !cure_changes_files(cure) ? "Paste this into the shell that starts the job:"

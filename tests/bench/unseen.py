@@ -19,7 +19,7 @@ UNSEEN = {
     "statsmodels": (["statsmodels==0.14.1"], "import statsmodels.api"),
     "matplotlib": (["matplotlib==3.7.0"], "import matplotlib.pyplot"),
     "imgaug": (["imgaug==0.4.0"], "import imgaug"),
-    "optax": (["jax==0.10.2 optax==0.1.7"], "import optax"),
+    "haiku": (["jax==0.10.2 dm-haiku==0.0.10"], "import haiku"),
     "torchmetrics": ([f"{OLD} torchmetrics==0.7.3"], "import torchmetrics"),
     "torchvision": ([OLD, "--no-deps torchvision==0.19.1 pillow"], "import torchvision"),
     "fsspec": (

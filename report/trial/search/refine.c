@@ -1,5 +1,6 @@
 #include "report/trial/search/refine.h"
 
+#include "report/base/pep440.h"
 #include "report/base/version.h"
 #include "report/trial/search/planning.h"
 #include "report/trial/search/turning_point.h"
@@ -9,10 +10,10 @@ enum { MOST_NARROWING_TRIALS = 6 };
 /* The run whose fault the move is for, so that its import can be tried first. */
 static const struct trial *trial_behind(const struct search *search, const struct move *move)
 {
-    const struct trial *trial = search->cure->parent;
-    while (trial->parent && trial->fault != move->fault)
-        trial = trial->parent;
-    return trial;
+    EACH (trial, search->trials)
+        if ((*trial)->fault == move->fault)
+            return *trial;
+    return &search->first;
 }
 
 /* Gives the trial, or NULL if there could be none. A smaller cure becomes the cure. */
@@ -81,31 +82,57 @@ static move_list with_release(const move_list *moves, size_t index, const char *
     return changed;
 }
 
+/* Whether it is the first on the way whose version differs in so many leading parts. */
+static bool starts_series(const offer_list *way, size_t at, int parts)
+{
+    return !text_equal(version_cut(way->items[at].version, parts),
+                       version_cut(way->items[at - 1].version, parts));
+}
+
+/* The position of the next release to try on a way from one that fails to one that works, or 0 for
+ * none. Interfaces change between series, so a patch is tried only within the series that fails. */
+static size_t pivot_of(const offer_list *way, size_t turn)
+{
+    size_t last = way->count - 1;
+    bool goes_back = pep440_compare(way->items[last].version, way->items[0].version) < 0;
+    for (size_t at = turn; turn && goes_back && at < last; at++)
+        if (starts_series(way, at, 2))
+            return at;
+    if (turn)
+        return turn < last && !(goes_back && starts_series(way, last, 2)) ? turn : 0;
+    for (int parts = 1; parts <= 2; parts++) {
+        LIST(size_t) starts = {0};
+        for (size_t at = 1; at < last; at++)
+            if (starts_series(way, at, parts))
+                *LIST_ADD(starts) = at;
+        if (starts.count)
+            return starts.items[starts.count / 2];
+    }
+    return starts_series(way, last, 2) ? 0 : last / 2;
+}
+
 /* A bisection, which reads the wheels in place of trying them wherever the failure names what it
- * lacks. `failing` and `working` are positions among the releases. */
+ * lacks. */
 static void move_narrow(struct search *search, size_t index)
 {
     const struct move move = search->cure->moves.items[index];
     const struct package *own = stock_package(search->bench->stock, move.name);
-    if (!own || !move_version(&move) || trial_behind(search, &move)->fault->kind == FAULT_HANG)
-        return;
-    offer_list releases = releases_allowed(search, own, move_version(&move));
     const struct fault *fault = move.fault;
-    size_t failing = 0, working = releases.count ? releases.count - 1 : 0;
-    for (int tries = 0; working - failing > 1 && tries < MOST_NARROWING_TRIALS && !search->stopped;
+    if (!own || !move_version(&move) || fault->kind == FAULT_HANG)
+        return;
+    offer_list way = releases_allowed(search, own, move_version(&move));
+    for (int tries = 0; way.count > 2 && tries < MOST_NARROWING_TRIALS && !search->stopped;
          tries++) {
-        offer_list rest = {releases.items + failing, working - failing + 1, 0};
-        size_t turn = fault ? turning_point(&search->bench->catalogue, fault, own->name, &rest) : 0;
-        size_t next = turn ? failing + turn : (failing + working) / 2;
-        failing = turn ? next - 1 : failing;
-        if (next == working)
+        size_t turn = fault ? turning_point(&search->bench->catalogue, fault, own->name, &way) : 0;
+        size_t next = pivot_of(&way, turn);
+        if (!next)
             break;
-        move_list moves = with_release(&search->cure->moves, index, releases.items[next].version);
+        move_list moves = with_release(&search->cure->moves, index, way.items[next].version);
         const struct trial *trial = smaller_try(search, &move, moves, PURPOSE_NARROW);
         if (trial == search->cure) {
-            working = next;
+            way.count = turn ? 0 : next + 1;
         } else {
-            failing = next;
+            way = (offer_list){way.items + next, way.count - next, 0};
             fault = trial ? trial->fault : NULL;
         }
     }
