@@ -21,7 +21,7 @@ UNSEEN = {
     "imgaug": (["imgaug==0.4.0"], "import imgaug"),
     "haiku": (["jax==0.10.2 dm-haiku==0.0.10"], "import haiku"),
     "torchmetrics": ([f"{OLD} torchmetrics==0.7.3"], "import torchmetrics"),
-    "torchvision": ([OLD, "--no-deps torchvision==0.19.1 pillow"], "import torchvision"),
+    "torchvision": ([OLD, "--no-deps torchvision==0.17.2 pillow"], "import torchvision"),
     "fsspec": (
         ["datasets==2.14.0 pyarrow==14.0.2 numpy<2"],
         "import datasets, tempfile\nfolder = tempfile.mkdtemp()\n"
