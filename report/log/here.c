@@ -1,7 +1,9 @@
 #include "report/log/here.h"
 
 #include <string.h>
+#include <unistd.h>
 
+#include "report/base/disk.h"
 #include "report/base/path.h"
 #include "report/diagnose/outcome/root.h"
 #include "report/machine/loads/load_error.h"
@@ -33,6 +35,22 @@ static const char *package_folder(const char *path)
 {
     const char *site = path ? python_site_of(path) : NULL;
     return site ? path_join(site, text_between(path_below(path, site), "", "/")) : NULL;
+}
+
+/* The environment that the failure's frames are in, if it is still there. Anybody may have made one
+ * under /tmp, so it must be the user's own or root's. */
+static const char *environment_find(const struct symptom *root)
+{
+    for (size_t i = root ? root->frames.count : 0; i--;) {
+        const char *file = root->frames.items[i].file;
+        const char *site = text_starts(file, "/") ? python_site_of(file) : NULL;
+        const char *prefix = site ? path_tidy(path_join(site, "../../..")) : NULL;
+        struct stat status;
+        if (prefix && disk_has(path_join(prefix, "bin/python")) && disk_stat(prefix, &status) &&
+            (status.st_uid == getuid() || status.st_uid == 0))
+            return prefix;
+    }
+    return NULL;
 }
 
 /* The same failed load shows it best, and else a load from the package that failed. */
@@ -103,6 +121,7 @@ bool log_ask_here(struct trace *trace, struct question question, struct failure 
     trace->log->here = true;
     struct joining joining = {*trace, .root = outcome_find(trace)->root};
     refusal_find(&joining, &question);
+    question.python = text_or(question.python, environment_find(joining.root));
     question.amend = trace_join;
     question.amend_data = &joining;
     return predicted_trace_make(trace, &question, failure);

@@ -52,6 +52,7 @@ const struct form forms[] = {
     {FORM_DEATH, "Illegal instruction%$"},
     {FORM_DEATH, "Floating point exception%$"},
     {FORM_DEATH, "fish: %* terminated by signal %s"},
+    {FORM_DEATH, "%w *** [%*] %s"}, /* make */
     {FORM_DEATH, "Command terminated by signal %s"},
     {FORM_DEATH, "%*failed (exitcode: -%s) local_rank: %r (pid: %p)"},
     {FORM_DEATH, "%*] exits with return code = -%s"},

@@ -51,6 +51,7 @@ static struct statement *whole_line_take(struct draft *draft, enum statement_kin
                                          const struct text_line *line)
 {
     struct statement *statement = draft_add(draft, kind, line);
+    statement->formal = line->form != NULL;
     if (line->form && line->parts.file.start)
         draft_add_frame(draft, &line->parts);
     draft_start_message(draft, span_of(line->body), line);

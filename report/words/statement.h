@@ -42,6 +42,7 @@ struct statement {
      * failed assertion or of the loader. Python's tracebacks do not show this. */
     bool last;
     bool logged;   /* a logger wrote it, so an exception was caught, if only to be raised again */
+    bool formal;   /* it has the form of a compiler's or a shell's error, whatever its words */
     bool unmarked; /* nothing in it reads as a failure: see `struct said` */
 
     int64_t time;        /* as the reader was told it */

@@ -1,12 +1,15 @@
 """Writes each fuzzer's first inputs into FOLDER/NAME. Usage: seeds.py FOLDER"""
 
 import gzip
+import itertools
 import random
 import sys
 import tempfile
+import tomllib
 
-from harness import standin, watched
+from harness import logs, python_failures, standin, watched
 from harness.lab import Lab
+from harness.paths import ROOT
 
 
 def fatbin(lab):
@@ -40,7 +43,7 @@ def rule_file(_):
 
 
 def trace(lab):
-    """Small saved traces: a compile on the stand-in, a load that fails, and a sampled job."""
+    """Small saved traces (a compile, a load that fails, and a sampled job), and then logs."""
     code = standin.fatbin(standin.ptx_image(standin.ptx(75)))
     cublas = standin.gpu_library(lab, "home/cuda/lib64/libcublas.so.12", code)
     for command in [standin.module_loader(lab), cublas], [lab.opener(), "libcublas.so.11"]:
@@ -48,6 +51,7 @@ def trace(lab):
         yield gzip.decompress(saved.read_bytes())
     waiting = watched.python_job(lab, "triton(hold); extension(lambda: baton(hold))")
     yield gzip.decompress(lab.launched(waiting).trace.read_bytes())
+    yield from words(lab)
 
 
 def metadata(_):
@@ -91,8 +95,21 @@ def last_words(lab):
     yield b"\x01terminate called after throwing\n  what():  a\nthread 'a' panicked at b:\nc\n"
 
 
+def words(lab):
+    threads = tomllib.loads((ROOT / "tests/fixtures/logs/public.toml").read_text())
+    texts = [thread["log"] for thread in threads.values()]
+    texts += [
+        (ROOT / f"tests/fixtures/logs/{name}.log").read_text() for name in ("rich", "ipython")
+    ]
+    for script, *_ in python_failures.FAILURES.values():
+        texts.append(lab.run([sys.executable, "-c", python_failures.START + script]).stderr)
+    texts.append("Package Version\n---\ntorch 2.5.1\n[conda] a 1\nGPU 0: NVIDIA A100 (UUID: x)\n")
+    for text, form in zip(texts, itertools.cycle(list(logs.FORMS.values())[:-1])):
+        yield form(text)
+
+
 corpus = Lab(sys.argv[1])
-for seeds in [fatbin, elf_file, ld_cache, rule_file, trace, metadata, stacks, last_words]:
+for seeds in [fatbin, elf_file, ld_cache, rule_file, trace, metadata, stacks, last_words, words]:
     with tempfile.TemporaryDirectory() as scratch:
         for index, seed in enumerate(seeds(Lab(scratch))):
             corpus.write(f"{seeds.__name__}/seed-{index}", seed)

@@ -6,6 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from harness import logs
 from harness.isolation import unshared
 from harness.paths import COMMAND, LIBRARY
 
@@ -42,6 +43,7 @@ class Lab:
         self.env = {"PATH": "/usr/bin:/bin", "HOME": str(self.folder("home")), "LANG": "C.UTF-8"}
         self.env["TMPDIR"] = str(self.root)  # keeps the user's own runs out of reach
         self.runs = 0
+        self.unchecked = {}  # the runs whose output has not been compared with their trace
 
     def __truediv__(self, path):
         return self.root / path
@@ -108,6 +110,7 @@ class Lab:
         settings = {"LD_PRELOAD": LIBRARY, "CUDATRACE_DIR": trace, "CUDATRACE_LOG": "off"}
         result = self.run(command, {**settings, **(env or {})}, **options)
         result.trace = trace
+        self.unchecked[trace] = result
         return result
 
     def cudatrace(self, *arguments, env=None, wrapper=(), **options):
@@ -124,12 +127,16 @@ class Lab:
             "run", "-o", trace, *run_options, "--", *command, env=env, **options
         )
         result.trace = trace
+        self.unchecked[trace] = result
         return result
 
     def report(self, trace, *arguments, env=None):
         result = self.cudatrace("report", "--format", "json", trace, *arguments, env=env)
         assert result.returncode in (0, 1), result.stderr
-        return json.loads(result.stdout)
+        report = json.loads(result.stdout)
+        if trace in self.unchecked and not arguments:
+            logs.check_against_trace(self, self.unchecked.pop(trace), report)
+        return report
 
 
 def events(trace, kind=None):

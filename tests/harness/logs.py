@@ -68,6 +68,9 @@ def check_against_trace(lab, result, report):
     failure = report["failure"]
     if not failure or failure["kind"] not in ("exception", "message") or failure["unmarked"]:
         return
+    # Where the trace did not hear a command that failed, the output tells more than it does.
+    if failure["type"] == "subprocess.CalledProcessError":
+        return
     # The library changes no output, but the report of `cudatrace run` follows the job's own.
     streams = [re.split(r"(?m)^cudatrace: ", text)[0] for text in (result.stdout, result.stderr)]
     if failure["message"].partition("\n")[0] in "".join(streams):

@@ -4,6 +4,7 @@ import pytest
 
 from harness.breakages import BREAKAGES, build
 from harness.cures import alarms, shell
+from harness.logs import assert_output_tells
 
 
 @pytest.mark.parametrize("name", BREAKAGES)
@@ -12,7 +13,9 @@ def test_the_cause_comes_first_and_an_exact_cure_works(lab, name):
     job = build(lab, breakage)
     run = lab.launched(job)
     assert run.returncode != 0
-    [finding] = [f for f in alarms(lab.report(run.trace)) if f["severity"] == "error"]
+    report, untraced = lab.report(run.trace), lab.run(job)
+    assert_output_tells(lab, report["failure"], untraced.stdout, untraced.stderr)
+    [finding] = [f for f in alarms(report) if f["severity"] == "error"]
     named = [package["name"] for package in finding["packages"]]
     assert set(breakage.parties) <= set(named), run.stderr
     assert named[0] == breakage.odd, run.stderr

@@ -77,7 +77,9 @@ static struct symptom *last_words_of(const struct course *course)
                                                             (*each)->kind == SYMPTOM_MESSAGE)
                          ? 2
                          : (*each)->known != NULL;
-        bool beats = weight > best_weight || (weight == best_weight && !course->process->build);
+        bool compiles =
+            course->process->build || ((*each)->kind == SYMPTOM_MESSAGE && (*each)->frames.count);
+        bool beats = weight > best_weight || (weight == best_weight && !compiles);
         if (beats && may_be_last(course, *each)) {
             best = *each;
             best_weight = weight;

@@ -64,13 +64,24 @@ static symptom_list last_episode(const symptom_list *errors)
     return episode;
 }
 
+/* A parent says in words of its own that its worker has failed. */
+static bool may_report(const struct symptom *later, const struct symptom *earlier)
+{
+    return later->kind == SYMPTOM_EXCEPTION && exception_class(later->type) == EXCEPTION_OPEN &&
+           !later->known && lines_between(earlier, later) <= patience[REMARK];
+}
+
+static bool reports_worker(const struct symptom *later, const struct symptom *earlier)
+{
+    return earlier->kind == SYMPTOM_EXCEPTION && later->process != earlier->process &&
+           later->process->rank == earlier->process->rank && may_report(later, earlier);
+}
+
 /* Whether `later` is a failure of its own, beside which an equal one before it was passed. */
 static bool supersedes(const struct symptom *later, const struct symptom *earlier, bool many)
 {
     bool one_process = later->process == earlier->process && (later->process->speaker || !many);
-    bool may_report_it = exception_class(later->type) == EXCEPTION_OPEN && !later->known &&
-                         lines_between(earlier, later) <= patience[REMARK];
-    return one_process && later->kind == SYMPTOM_EXCEPTION && !may_report_it &&
+    return one_process && later->kind == SYMPTOM_EXCEPTION && !may_report(later, earlier) &&
            !symptom_repeats(later, earlier);
 }
 
@@ -92,7 +103,8 @@ static struct symptom *cause_among(const symptom_list *episode)
     EACH (each, *episode) {
         enum weight weight = weight_of(*each);
         if (symptom_role(*each) == ROLE_CAUSE &&
-            (!best || weight > heaviest || explains_signal(*each, best) ||
+            (!best || (weight > heaviest && !reports_worker(*each, best)) ||
+             explains_signal(*each, best) ||
              (weight == heaviest && (supersedes(*each, best, many) ||
                                      (weight == KNOWN && (*each)->known && !best->known))))) {
             best = *each;
@@ -150,7 +162,7 @@ static struct log_root root_choose(const symptom_list *errors, const symptom_lis
 
     bool stopped = sign == cascade && !cascade->known;
     /* Launchers log remarks of their own around every failure. */
-    if (cause && !cause->said->logged && !stopped)
+    if (cause && (cause->said->formal || !cause->said->logged) && !stopped)
         return (struct log_root){.root = cause};
     struct symptom *earlier = stopped ? NULL : cause_before(errors, episode->items[0]);
     return (struct log_root){earlier ? earlier : sign, .guessed = earlier};
@@ -176,8 +188,9 @@ static void others_sort(struct log_root *found, const symptom_list *all,
             *LIST_ADD(found->leading) = all->items[i];
     LIST_SORT(found->leading, symptoms_compare_times);
     EACH (each, *episode) {
+        bool closes = (*each)->known && each + 1 == episode->items + episode->count;
         if (*each == root || (*each)->time_us < root->time_us ||
-            ((*each)->kind == SYMPTOM_MESSAGE && !(*each)->said->last))
+            ((*each)->kind == SYMPTOM_MESSAGE && !(*each)->said->last && !closes))
             continue;
         bool own_death = (*each)->signal && ((*each)->signal == root->signal ||
                                              ((*each)->signal == SIGABRT && !root->signal));

@@ -76,3 +76,15 @@ def test_only_here_looks_at_this_machine(lab):
     redacted = why(lab, f"{log}in {lab / 'home'}\n", options=["--here", "--redact"], env=env)
     assert redacted["findings"][0]["id"] == "off-path" and str(lab / "home") not in str(redacted)
     assert redacted["failure"]["type"] == "OSError"
+
+
+def test_here_examines_the_environment_that_the_traceback_shows(lab):
+    lab.run([PYTHON, "-m", "venv", "--without-pip", "venv"])
+    site = next((lab / "venv/lib").glob("python*/site-packages"))
+    lab.write(site / "tool/__init__.py", "import needed\n")
+    lab.write(site / "tool-1.5.dist-info/RECORD", "tool/__init__.py,,\n")
+    lab.write(site / "tool-1.5.dist-info/METADATA", "Name: tool\nRequires-Dist: needed\n")
+    log = lab.run(["venv/bin/python", "-c", "import tool"]).stderr
+    report = why(lab, log, options=["--here"])
+    assert report["failure"]["package"]["version"] == "1.5"
+    assert f"{lab / 'venv/bin/python'} -m pip install" in commands(report["findings"][0])[0]
