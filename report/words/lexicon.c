@@ -33,12 +33,13 @@ struct lexicon *lexicon_new(void)
     return lexicon;
 }
 
-static bool row_matches(const struct message *row, const char *text)
+static bool row_matches(const struct message *row, struct span text)
 {
-    return strstr(text, row->fragment) && (!row->also || strstr(text, row->also));
+    return memmem(text.start, text.length, row->fragment, strlen(row->fragment)) &&
+           (!row->also || memmem(text.start, text.length, row->also, strlen(row->also)));
 }
 
-static enum promise promise_of(size_t key, const char *text)
+static enum promise promise_of(size_t key, struct span text)
 {
     if (key < message_count)
         return messages[key].role != ROLE_NOISE && row_matches(&messages[key], text)
@@ -56,7 +57,7 @@ enum promise lexicon_scan(struct lexicon *lexicon, const char *text, size_t leng
     lexicon->found = finder_search(lexicon->finder, text, length);
     enum promise most = PROMISE_NOTHING;
     EACH (key, *lexicon->found) {
-        enum promise promise = promise_of(*key, text);
+        enum promise promise = promise_of(*key, (struct span){text, length});
         most = promise > most ? promise : most;
     }
     return most;
@@ -79,7 +80,7 @@ static void row_try(const struct message *row, struct text_line *line)
 {
     bool is_noise = line->known && line->known->role == ROLE_NOISE;
     if (!is_noise && (row->role == ROLE_NOISE || message_tells_more(row, line->known)) &&
-        row_matches(row, line->whole))
+        row_matches(row, span_of(line->whole)))
         line->known = row;
 }
 

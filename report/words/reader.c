@@ -29,6 +29,7 @@ struct reader {
     int64_t lines, time;
     int64_t pieces, next_sweep; /* a carriage return ends a piece, and not a line */
     bool mid_line;
+    bool has_controls; /* what is being fed may hold an escape or a zero */
     size_t length;
     char text[LONGEST_LINE + 2];
 };
@@ -155,20 +156,25 @@ static void line_read(struct reader *reader)
         voice_open(reader, &line);
 }
 
+static bool is_wanted(struct reader *reader, const char *text, size_t length)
+{
+    const struct listener *listener = reader->listener;
+    enum promise promise = lexicon_scan(reader->lexicon, text, length);
+    return listener->hurried ? promise == PROMISE_ERROR
+                             : promise || reader->open_drafts || listener->watch;
+}
+
 static void piece_read(struct reader *reader)
 {
     size_t length = reader->length;
     reader->length = 0;
     reader->text[length] = '\0';
-    if (strchrnul(reader->text, '\x1b') != reader->text + length)
+    if (reader->has_controls && strchrnul(reader->text, '\x1b') != reader->text + length)
         reader->text[length = line_clean(reader->text, length)] = '\0';
-    const struct listener *listener = reader->listener;
-    enum promise promise = lexicon_scan(reader->lexicon, reader->text, length);
-    if (listener->hurried ? promise == PROMISE_ERROR
-                          : promise || reader->open_drafts || listener->watch)
+    if (is_wanted(reader, reader->text, length))
         line_read(reader);
 
-    if (reader->drafted > MOST_DRAFTED || (listener->hurried && reader->open_drafts))
+    if (reader->drafted > MOST_DRAFTED || (reader->listener->hurried && reader->open_drafts))
         voices_sweep(reader, INT64_MAX);
     if (++reader->pieces >= reader->next_sweep) {
         int64_t patience = PATIENCE * ((int64_t)reader->voices.count + 4);
@@ -205,8 +211,16 @@ static void line_end(struct reader *reader)
 void reader_feed(struct reader *reader, const char *text, size_t length, int64_t time)
 {
     reader->time = time;
+    reader->has_controls = memchr(text, '\x1b', length) || memchr(text, 0, length) ||
+                           (reader->has_controls && reader->length);
     const char *end = text + length;
     for (const char *found; (found = memchr(text, '\n', (size_t)(end - text))); text = found + 1) {
+        /* Most lines of a long log are passed over where they lie. */
+        if (!reader->length && !reader->mid_line && !reader->has_controls && !reader->open_drafts &&
+            !is_wanted(reader, text, (size_t)(found - text))) {
+            reader->lines++;
+            continue;
+        }
         pieces_add(reader, text, (size_t)(found - text));
         line_end(reader);
     }
