@@ -8,6 +8,9 @@
 
 enum { MOST_PREFIXES = 12, ESCAPE = 0x1b };
 
+/* A text that was copied from a web page is indented with these. */
+#define UNBROKEN_SPACE "\xC2\xA0"
+
 enum prefix_kind {
     PREFIX_LAUNCHER, /* it is on every line of one process, and tells who that is */
     PREFIX_LOGGER,   /* it may be on only the first line of a record */
@@ -97,11 +100,21 @@ size_t line_clean(char *text, size_t length)
 {
     size_t kept = 0;
     for (size_t at = 0; at < length;)
-        if (text[at] == ESCAPE)
+        if (text[at] == ESCAPE) {
             at = escape_skip(text, at, length);
-        else if (text[at++])
+        } else if (at + 1 < length && memcmp(text + at, UNBROKEN_SPACE, 2) == 0) {
+            text[kept++] = ' ';
+            at += 2;
+        } else if (text[at++]) {
             text[kept++] = text[at - 1];
+        }
     return kept;
+}
+
+bool line_may_need_cleaning(const char *text, size_t length)
+{
+    return memchr(text, ESCAPE, length) || memchr(text, 0, length) ||
+           memchr(text, *UNBROKEN_SPACE, length);
 }
 
 static void speaker_extend(struct text_line *line, struct span part)

@@ -33,6 +33,7 @@ struct text_line {
 
 /* Removes colours and other controls of a terminal in place, and gives the new length. */
 size_t line_clean(char *text, size_t length);
+bool line_may_need_cleaning(const char *text, size_t length);
 
 struct prefix_index *prefix_index_new(void);
 

@@ -29,7 +29,7 @@ struct reader {
     int64_t lines, time;
     int64_t pieces, next_sweep; /* a carriage return ends a piece, and not a line */
     bool mid_line;
-    bool has_controls; /* what is being fed may hold an escape or a zero */
+    bool has_controls; /* what is being fed may need cleaning */
     size_t length;
     char text[LONGEST_LINE + 2];
 };
@@ -169,7 +169,7 @@ static void piece_read(struct reader *reader)
     size_t length = reader->length;
     reader->length = 0;
     reader->text[length] = '\0';
-    if (reader->has_controls && strchrnul(reader->text, '\x1b') != reader->text + length)
+    if (reader->has_controls && line_may_need_cleaning(reader->text, length))
         reader->text[length = line_clean(reader->text, length)] = '\0';
     if (is_wanted(reader, reader->text, length))
         line_read(reader);
@@ -211,8 +211,8 @@ static void line_end(struct reader *reader)
 void reader_feed(struct reader *reader, const char *text, size_t length, int64_t time)
 {
     reader->time = time;
-    reader->has_controls = memchr(text, '\x1b', length) || memchr(text, 0, length) ||
-                           (reader->has_controls && reader->length);
+    reader->has_controls =
+        line_may_need_cleaning(text, length) || (reader->has_controls && reader->length);
     const char *end = text + length;
     for (const char *found; (found = memchr(text, '\n', (size_t)(end - text))); text = found + 1) {
         /* Most lines of a long log are passed over where they lie. */

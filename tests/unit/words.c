@@ -41,6 +41,7 @@ static const char *describe(const char *text)
 
 static const char *const samples[][2] = {
     {"step 1: error 0.25\nErrors: 0\nLoading: done\nKilled it\n", ""},
+    {HEADER "\u00a0\u00a0File \"a.py\",\u00a0line 3, in f\nAError:\u00a0a\n", "AError[a]@a.py:3"},
     {"KeyError: 'x'\n", "KeyError['x']"},
     {HEADER FRAME "socket.gaierror: no name\n", "socket.gaierror[no name]@a.py:3"},
     {HEADER FRAME "KeyboardInterrupt\n", "KeyboardInterrupt[]@a.py:3"},
