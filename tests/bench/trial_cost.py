@@ -20,7 +20,9 @@ with tempfile.TemporaryDirectory() as folder:
     result = lab.cudatrace("fix", "--format", "json", "--trials", "3", "--", *job, timeout=3600)
     sizes = [int(line.split()[0]) * 1024 for line in (lab / "sizes").read_text().splitlines()]
 
-for trial in json.loads(result.stdout)["trials"]:
+trials = json.loads(result.stdout)["trials"]
+assert trials, result.stderr
+for trial in trials:
     print(
         f"{trial['outcome']:8} {trial['seconds']:5.1f} s, of which {trial['own_seconds']:.1f} s own"
     )

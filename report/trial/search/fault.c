@@ -77,12 +77,14 @@ static bool is_called(const struct installed *installed, const char *word)
     return found && installed->metadata;
 }
 
-/* An error of the user's own may hold any word. */
+/* An error in the user's own code may hold any word, so it counts only if it is about a module. */
 void fault_add_named(struct fault *fault, const installed_list *packages)
 {
     const struct symptom *symptom = fault->symptom;
-    if (fault->kind != FAULT_FAILURE ||
-        (!fault->suspects.count && !exception_is_of_import(symptom->type)))
+    if (fault->kind != FAULT_FAILURE)
+        return;
+    if (!fault->suspects.count && !exception_is_of_import(symptom->type) &&
+        !text_starts(symptom->message, "module '"))
         return;
     text_list words = texts_split(text_between(symptom->message, "", "\n"), " '\"`(),:<>=");
     EACH (word, words)

@@ -16,6 +16,15 @@ static const struct trial *trial_behind(const struct search *search, const struc
     return &search->first;
 }
 
+/* A package that is merely added changes nothing that worked. */
+static size_t packages_moved(const struct trial *trial)
+{
+    size_t count = 0;
+    EACH (change, trial->installed.changes)
+        count += change->before != NULL;
+    return count;
+}
+
 /* Gives the trial, or NULL if there could be none. A smaller cure becomes the cure. */
 static const struct trial *smaller_try(struct search *search, const struct move *move,
                                        move_list moves, enum trial_purpose purpose)
@@ -29,7 +38,7 @@ static const struct trial *smaller_try(struct search *search, const struct move 
     planned.failed_after = search->cure->failed_after;
     const struct trial *trial = search_try(search, planned);
     if (trial && trial->outcome == TRIAL_CURED &&
-        trial->installed.changes.count <= search->cure->installed.changes.count)
+        packages_moved(trial) <= packages_moved(search->cure))
         search->cure = trial;
     return trial;
 }

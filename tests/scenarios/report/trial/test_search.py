@@ -3,6 +3,8 @@
 import io
 import tarfile
 
+import pytest
+
 from harness.trials import changes, fix, outcomes, paste
 
 
@@ -28,6 +30,11 @@ def test_it_is_bisected_where_the_failure_names_nothing(lab, site):
 def test_the_order_of_releases_serves_an_index_with_no_dates(lab, site):
     site.index.dated = False
     assert changes(fix(lab, site.broken())) == {"core": "1.5"}
+
+
+@pytest.mark.parametrize("code", ["import core\ncore.old_name()", "from core import old_name"])
+def test_the_users_own_code_may_be_what_is_too_old(lab, site, code):
+    assert changes(fix(lab, site.broken(code))) == {"core": "1.5"}
 
 
 def test_an_import_is_searched_alone(lab, site):
