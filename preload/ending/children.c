@@ -36,7 +36,7 @@ void children_note_killed(int pid, int signal)
         return;
     int saved = errno;
     counts[signal]++;
-    spare_stack_run_if_needed(write_death, &(struct death){pid, signal});
+    spare_stack_run(write_death, &(struct death){pid, signal});
     errno = saved;
 }
 

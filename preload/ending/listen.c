@@ -95,8 +95,7 @@ static void finish(enum farewell farewell)
 {
     filter_finish(&filter);
     if (farewell != FAREWELL_SUCCESS)
-        filter_keep_last_lines(&filter, farewell == FAREWELL_GAVE_UP ||
-                                            (farewell == FAREWELL_FAILURE && !filter.heard_report));
+        filter_keep_last_lines(&filter, farewell);
 }
 
 void listen_end(enum farewell farewell, const char *unheard)
@@ -108,6 +107,7 @@ void listen_end(enum farewell farewell, const char *unheard)
     if (take_turn(UINTPTR_MAX)) {
         finish(unheard ? FAREWELL_FAULT : farewell);
         if (unheard) {
+            filter.heard_report = false;
             hear(2, &(struct iovec){(void *)unheard, strlen(unheard)}, strlen(unheard));
             finish(FAREWELL_GAVE_UP);
         }

@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <sys/uio.h>
 
+#include "tracer/words/filter.h"
+
 extern atomic_bool listening;
 
 static inline bool listen_wants(int descriptor)
@@ -23,14 +25,6 @@ static inline void listen_to(int descriptor, const void *bytes, size_t count)
 {
     listen_to_parts(descriptor, &(struct iovec){(void *)bytes, count}, count);
 }
-
-/* How the process ends decides whether its last line on descriptor 2 can be its reason. */
-enum farewell {
-    FAREWELL_SUCCESS,
-    FAREWELL_FAULT,   /* it had no time to say anything */
-    FAREWELL_FAILURE, /* as after a traceback, which exit handlers may follow with anything */
-    FAREWELL_GAVE_UP, /* it called exit itself */
-};
 
 /* `unheard` is NULL, or what libc wrote without coming past us. */
 void listen_end(enum farewell farewell, const char *unheard);

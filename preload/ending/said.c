@@ -21,12 +21,30 @@ static void write_said(void *data)
     trace_write_replaceable(&line);
 }
 
-static void keep(const struct excerpt *excerpt)
+static void write_wrote_on(void *unused)
+{
+    (void)unused;
+    struct line line;
+    trace_begin(&line, EVENT_WROTE_ON);
+    trace_write_replaceable(&line);
+}
+
+static void record(void (*write)(void *data), void *data)
 {
     int saved = errno;
     if (process_is_own())
-        spare_stack_run_if_needed(write_said, (void *)excerpt);
+        spare_stack_run(write, data);
     errno = saved;
+}
+
+static void keep(const struct excerpt *excerpt)
+{
+    record(write_said, (void *)excerpt);
+}
+
+static void wrote_on(void)
+{
+    record(write_wrote_on, NULL);
 }
 
 static void note_all(struct secrets *secrets, char *const *variables)
@@ -57,7 +75,7 @@ static const struct secrets *secrets_now(void)
     return &secrets;
 }
 
-const struct filter_output said_output = {keep, secrets_now};
+const struct filter_output said_output = {keep, wrote_on, secrets_now};
 
 void said_after_fork(void)
 {

@@ -86,11 +86,14 @@ static void last_loads_record(bool in_handler)
     loader_lock_run(record_last_loads, &in_handler);
 }
 
+static atomic_bool exit_was_called; /* and not reached by a return from main */
+
 static void write_exit(int status)
 {
     struct line line;
     trace_begin(&line, EVENT_EXIT);
     line_number(&line, "status", status);
+    line_flag(&line, "called", exit_was_called);
     trace_write(&line);
 }
 
@@ -109,8 +112,6 @@ __attribute__((destructor)) static void finish_before_libdl(void)
     last_loads_record(interruptions_in_handler());
     interruptions_allow();
 }
-
-static atomic_bool exit_was_called; /* and not reached by a return from main */
 
 void lifetime_note_call_of_exit(void)
 {

@@ -15,10 +15,9 @@ static const char *const classes[] = {
         "StopIteration SyntaxError "
         "TimeoutExpired TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError "
         "ValueError ZeroDivisionError",
-    [EXCEPTION_OF_CHILD] =
-        "BrokenProcessPool CalledProcessError ChildFailedError  ChildFailedError "
-        "ChildProcessError ProcessExitedException "
-        "ProcessRaisedException TerminatedWorkerError",
+    [EXCEPTION_OF_CHILD] = "BrokenProcessPool CalledProcessError ChildFailedError "
+                           "ChildProcessError ProcessExitedException "
+                           "ProcessRaisedException TerminatedWorkerError",
     [EXCEPTION_FROM_OUTSIDE] = "BrokenBarrierError BrokenPipeError CancelledError "
                                "ConnectionResetError KeyboardInterrupt SignalException",
 };
@@ -40,6 +39,11 @@ enum exception_class exception_class(const char *type)
 bool exception_is_of_import(const char *type)
 {
     return is_among("ImportError ModuleNotFoundError", type);
+}
+
+bool exception_quotes_code(const char *type)
+{
+    return is_among("AttributeError KeyError NameError TypeError UnboundLocalError", type);
 }
 
 bool exception_is_of_absence(const char *type)

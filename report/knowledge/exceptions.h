@@ -16,6 +16,9 @@ enum exception_class exception_class(const char *type);
 
 bool exception_is_of_import(const char *type);
 
+/* Whether all that its message holds, besides Python's own words, is names out of the code. */
+bool exception_quotes_code(const char *type);
+
 /* Whether code raises it when a name or an operator that it counts on is not there. */
 bool exception_is_of_absence(const char *type);
 

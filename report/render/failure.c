@@ -172,17 +172,39 @@ static void followers_say(evidence_list *evidence, const struct job_outcome *out
     }
 }
 
+static const char *exception_describe(const struct statement *statement)
+{
+    return symptom_describe(
+        &(struct symptom){.type = statement->type, .message = statement->message}, LONGEST_LINE);
+}
+
+/* A slip in a handler or in `finally` hides the exception that it was to deal with. */
+static void neighbours_say(evidence_list *evidence, const struct diagnosis *diagnosis)
+{
+    const struct symptom *root = diagnosis->outcome->root, *outlived = diagnosis->outcome->outlived;
+    if (root->said != root->statement && !text_equal(root->said->message, root->message))
+        say(evidence, "shown as", exception_describe(root->said));
+    if (is_users_bug(diagnosis) && root->statement->inner)
+        say(evidence, "handling", exception_describe(root->statement->inner));
+    else if (outlived && !diagnosis->trace->log)
+        say(evidence, "earlier", symptom_describe(outlived, LONGEST_LINE));
+}
+
 static const char *remark_on(const struct diagnosis *diagnosis)
 {
     const struct symptom *root = diagnosis->outcome->root;
     if (diagnosis->outcome->guessed && diagnosis->trace->log)
         return "The log goes on after it, and does not show for certain that it ended the job.";
+    if (diagnosis->outcome->lingered)
+        return "The process ran on for a while after that; it may have ended for another reason.";
     if (diagnosis->outcome->guessed)
         return "The job failed after that process did; it may have had another reason.";
     if (is_explained(diagnosis) || was_stopped(root))
         return NULL;
     if (is_users_bug(diagnosis))
         return "That line is in your own code, and no library or GPU fault leads to it.";
+    if (root->kind == SYMPTOM_EXIT && diagnosis->outcome->outlived)
+        return "It went on after that error, and gave no other reason when it ended.";
     if (root->kind == SYMPTOM_EXIT)
         return root->process->heard ? "It printed nothing that reads as an error."
                                     : "This trace does not hold what the job printed.";
@@ -209,12 +231,7 @@ evidence_list failure_evidence(const struct diagnosis *diagnosis)
             text_format("%d, %s%s%s", process->pid, process_describe(process),
                         process->rank != NOT_KNOWN && process->host ? " on " : "",
                         process->rank != NOT_KNOWN ? text_or(process->host, "") : ""));
-    if (root->said && root->said != root->statement &&
-        !text_equal(root->said->message, root->message))
-        say(&evidence, "shown as",
-            text_shorten(text_format("%s: %s", root->said->type,
-                                     text_between(text_or(root->said->message, ""), "", "\n")),
-                         LONGEST_LINE));
+    neighbours_say(&evidence, diagnosis);
     followers_say(&evidence, diagnosis->outcome);
     if (remark_on(diagnosis))
         say(&evidence, "", remark_on(diagnosis));

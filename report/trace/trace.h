@@ -152,7 +152,9 @@ struct process {
     LIST(struct gpu) gpus;
     LIST(struct cache_size) cache_sizes;
     LIST(struct failed_lookup) failed_lookups;
-    bool heard; /* its last words were listened for, so that silence means something */
+    bool heard;       /* its last words were listened for, so that silence means something */
+    int64_t wrote_on; /* much ordinary output followed all that it said before this time */
+    bool called_exit; /* which a Python does not that ends of an uncaught exception */
     LIST(struct said) said;
     statement_list statements; /* what `said` holds, in order */
     LIST(struct killed_child) killed_children;

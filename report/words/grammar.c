@@ -114,6 +114,16 @@ static bool message_is_open(const struct draft *draft)
     return text_ends(message, ":") || text_ends(message, "\"\"\"");
 }
 
+/* The library keeps a quoted traceback without the lines that opened the quotation. */
+static bool closes_nest(const struct draft *draft, const struct text_line *line)
+{
+    bool nested = draft->at + 1 < draft->count;
+    if (text_equal(line->body, "\"\"\""))
+        return nested || (draft_current(draft)->frames.count && !message_is_open(draft) &&
+                          *buffer_text(&draft->message));
+    return nested && shape_fits("+--------", line->body);
+}
+
 static bool chain_continue(struct draft *draft, const struct text_line *line)
 {
     if (has_form(line, FORM_CAUSE) || has_form(line, FORM_CONTEXT)) {
@@ -124,8 +134,7 @@ static bool chain_continue(struct draft *draft, const struct text_line *line)
         draft->raised_from = has_form(line, FORM_CAUSE);
     } else if (shape_fits("+-+-%* 1 -", line->body)) {
         await(draft, true);
-    } else if (draft->at + 1 < draft->count &&
-               (text_equal(line->body, "\"\"\"") || shape_fits("+--------", line->body))) {
+    } else if (closes_nest(draft, line)) {
         draft_leave_nest(draft);
         draft->stage = STAGE_MEMBERS;
     } else {

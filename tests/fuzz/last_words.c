@@ -21,9 +21,13 @@ static void check(const struct excerpt *excerpt)
     assert(!strstr(excerpt->text, "s3cr3t-value"));
 }
 
+static void ignore(void)
+{
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const struct filter_output output = {check, known_secrets};
+    static const struct filter_output output = {check, ignore, known_secrets};
     static struct filter filter = {.output = &output};
     if (size < 2)
         return 0;
@@ -42,6 +46,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             filter_end_write(&filter, descriptor);
         }
     filter_finish(&filter);
-    filter_keep_last_lines(&filter, true);
+    filter_keep_last_lines(&filter, FAREWELL_GAVE_UP);
     return 0;
 }

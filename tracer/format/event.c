@@ -33,6 +33,7 @@ const char *const event_names[] = {
     [EVENT_SAID] = "said",
     [EVENT_CRASH] = "crash",
     [EVENT_KILLED] = "killed",
+    [EVENT_WROTE_ON] = "wrote_on",
     NULL,
 };
 

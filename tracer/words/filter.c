@@ -5,6 +5,13 @@
 enum { SHORT_WRITE = 40 };
 enum { HISTORY_BYTES = 8 << 10, SYNTAX_LINES = 4, LAST_LINES = 5, WORD_BYTES = 512 };
 
+/* A program that gives up writes less than this many times more, a native stack included. Writes
+ * are counted and not lines, since a buffer that is flushed at the end holds older ones. */
+enum { WRITES_OF_AN_ENDING = 80 };
+
+/* Standard output holds a job's results, so only its very end is searched for errors. */
+enum { LAST_LINES_OF_OUTPUT = 20 };
+
 static const char *line_end(const struct voice *voice, const char *line)
 {
     return (const char *)memchr(line, '\n', (size_t)(voice->recent + voice->length - line)) + 1;
@@ -58,14 +65,20 @@ static bool holds_message(const struct filter *filter, const char *text)
     return sieve_finds_message(&filter->sieve, text, strchr(text, '\0'));
 }
 
+static void keep(struct filter *filter, const struct excerpt *excerpt)
+{
+    filter->output->keep(excerpt);
+    filter->stale_at = filter->writes + WRITES_OF_AN_ENDING;
+}
+
 static void keep_passage(struct filter *filter, struct voice *voice, bool unmarked)
 {
     struct passage *passage = &voice->passage;
     if (!passage->is_due)
         return;
     if (passage->length)
-        filter->output->keep(&(struct excerpt){passage->text, descriptor_of(filter, voice),
-                                               voice->number, unmarked});
+        keep(filter, &(struct excerpt){passage->text, descriptor_of(filter, voice), voice->number,
+                                       unmarked});
     filter->heard_report |= !unmarked;
     passage_clear_text(passage);
 }
@@ -169,8 +182,8 @@ static void examine_line(struct filter *filter, struct voice *voice, const char 
     if (opening != OPENS_NOTHING && opening != OPENS_SYNTAX)
         open_passage(filter, voice, line, opening, prefix);
     else if (holds_message(filter, line_clean(filter, voice, line)))
-        filter->output->keep(&(struct excerpt){filter->line, descriptor_of(filter, voice),
-                                               ++filter->numbers, false});
+        keep(filter, &(struct excerpt){filter->line, descriptor_of(filter, voice),
+                                       ++filter->numbers, false});
 }
 
 /* `end` follows a newline. */
@@ -187,6 +200,8 @@ static void examine_lines(struct filter *filter, struct voice *voice, const char
         examine_line(filter, voice, line);
     }
     voice->examined = (size_t)(end - voice->recent);
+    if (voice->passage.stage == STAGE_CLOSED)
+        voice->last_write = ++filter->writes;
 }
 
 static size_t less(size_t place, size_t dropped)
@@ -250,6 +265,10 @@ void filter_add(struct filter *filter, int descriptor, const char *bytes, size_t
 void filter_end_write(struct filter *filter, int descriptor)
 {
     keep_passage(filter, &filter->voices[descriptor - 1], false);
+    if (filter->stale_at && filter->writes >= filter->stale_at) {
+        filter->stale_at = 0;
+        filter->output->wrote_on();
+    }
 }
 
 void filter_finish(struct filter *filter)
@@ -265,34 +284,63 @@ void filter_finish(struct filter *filter)
     }
 }
 
+static void keep_unmarked(struct filter *filter, struct voice *voice, const char *const *backwards,
+                          size_t count)
+{
+    *voice->passage.prefix = '\0';
+    voice->passage.is_due = count;
+    voice->number = ++filter->numbers;
+    while (count)
+        passage_add(&voice->passage, line_clean(filter, voice, backwards[--count]));
+    keep_passage(filter, voice, true);
+}
+
 /* Keeps those that were not kept at once, and says whether there were any of either kind. */
-static bool keep_last(struct filter *filter, struct voice *voice, bool any_line)
+static bool keep_last_errors(struct filter *filter, struct voice *voice)
 {
     const char *found[LAST_LINES], *line = voice->recent + voice->examined;
-    size_t count = 0, seen = 0;
-    while (seen < (any_line ? 1 : LAST_LINES) && (line = line_before(voice, line))) {
+    int descriptor = descriptor_of(filter, voice);
+    size_t count = 0, seen = 0, reach = descriptor == 1 ? LAST_LINES_OF_OUTPUT : SIZE_MAX;
+    while (seen < LAST_LINES && reach-- && (line = line_before(voice, line))) {
         const char *text = line_clean(filter, voice, line);
-        if (any_line ? sign_is_blank(text)
-                     : !sign_looks_like_error(text, descriptor_of(filter, voice)))
+        if (!sign_looks_like_error(text, descriptor))
             continue;
         seen++;
         if (!holds_message(filter, text))
             found[count++] = line;
     }
-    *voice->passage.prefix = '\0';
-    voice->passage.is_due = count;
-    voice->number = ++filter->numbers;
-    while (count)
-        passage_add(&voice->passage, line_clean(filter, voice, found[--count]));
-    keep_passage(filter, voice, true);
+    keep_unmarked(filter, voice, found, count);
     return seen;
 }
 
-void filter_keep_last_lines(struct filter *filter, bool may_keep_any)
+static void keep_reason(struct filter *filter, struct voice *voice)
 {
-    bool found = keep_last(filter, &filter->voices[0], false);
-    if (!keep_last(filter, &filter->voices[1], false) && !found && may_keep_any)
-        keep_last(filter, &filter->voices[1], true);
+    const char *line = line_before(voice, voice->recent + voice->examined);
+    while (line && sign_is_blank(line_clean(filter, voice, line)))
+        line = line_before(voice, line);
+    if (!line || filter->writes - voice->last_write >= WRITES_OF_AN_ENDING)
+        return;
+    const char *text = line_clean(filter, voice, line);
+    const char *back = memchr(line, '\r', (size_t)(line_end(voice, line) - line));
+    bool redrawn = back && back[1] != '\n';
+    if (!redrawn && !sign_is_routine(text) && !holds_message(filter, text))
+        keep_unmarked(filter, voice, &line, 1);
+}
+
+/* A traceback is reason enough, unless the program got past it and then chose to end. */
+static bool may_have_given_reason(const struct filter *filter, enum farewell farewell)
+{
+    return filter->heard_report ? farewell == FAREWELL_GAVE_UP && !filter->stale_at
+                                : farewell != FAREWELL_FAULT;
+}
+
+void filter_keep_last_lines(struct filter *filter, enum farewell farewell)
+{
+    bool reason_wanted = may_have_given_reason(filter, farewell);
+    for (struct voice *voice = filter->voices; voice < filter->voices + 2; voice++)
+        reason_wanted &= !keep_last_errors(filter, voice);
+    if (reason_wanted)
+        keep_reason(filter, &filter->voices[1]);
     for (struct voice *voice = filter->voices; voice < filter->voices + 2; voice++)
         voice->spent = voice->examined;
 }
@@ -300,6 +348,7 @@ void filter_keep_last_lines(struct filter *filter, bool may_keep_any)
 void filter_reset(struct filter *filter)
 {
     filter->heard_report = false;
+    filter->writes = filter->stale_at = 0;
     for (struct voice *voice = filter->voices; voice < filter->voices + 2; voice++)
         memset(voice, 0, offsetof(struct voice, passage.prefix) + 1);
 }

@@ -17,6 +17,7 @@ struct excerpt {
 
 struct filter_output {
     void (*keep)(const struct excerpt *excerpt);
+    void (*wrote_on)(void); /* much ordinary output has followed what was last kept */
     const struct secrets *(*secrets)(void);
 };
 
@@ -27,15 +28,25 @@ struct voice {
     size_t write_line;       /* where the line starts that the present write began in */
     bool line_follows_on;    /* for that line: see struct spoken_line */
     bool is_logged;          /* likewise */
+    uint64_t last_write;     /* the filter's `writes` when it last ended a line */
     unsigned number;
     struct passage passage;
     char recent[RECENT_BYTES + SIEVE_SLACK];
+};
+
+enum farewell {
+    FAREWELL_SUCCESS,
+    FAREWELL_FAULT,   /* it had no time to say anything */
+    FAREWELL_FAILURE, /* as after a traceback, which exit handlers may follow with anything */
+    FAREWELL_GAVE_UP, /* it called exit itself */
 };
 
 /* Zero it, and set `output`. */
 struct filter {
     const struct filter_output *output;
     unsigned numbers;
+    uint64_t writes;   /* those that ended a line */
+    uint64_t stale_at; /* that count when what was last kept becomes old news, or 0 */
     bool heard_report; /* one of several lines, such as a traceback */
     struct voice voices[2];
     struct sieve sieve;
@@ -50,9 +61,9 @@ void filter_end_write(struct filter *filter, int descriptor);
 /* The process ends, so no line will be finished. */
 void filter_finish(struct filter *filter);
 
-/* After that, for one that failed: keeps its last lines that look like errors, or else, if it may,
- * its last line on descriptor 2. */
-void filter_keep_last_lines(struct filter *filter, bool may_keep_any);
+/* After that, for one that failed: keeps its last lines that look like errors, or else its last
+ * line on descriptor 2, if that can be the reason which it gave. */
+void filter_keep_last_lines(struct filter *filter, enum farewell farewell);
 
 /* Forgets all that was written. */
 void filter_reset(struct filter *filter);

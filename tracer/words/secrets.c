@@ -6,6 +6,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 enum { SHORTEST_VALUE = 4, SURE_LENGTH = 8, LONGEST_NAME = 64, LONGEST_WORD = 12 };
+enum { GENERATED_LENGTH = 12 };
 
 static const char mask[] = "***";
 
@@ -152,31 +153,51 @@ static struct cut known_shape(struct place place)
     return (struct cut){0};
 }
 
-/* token=VALUE, password = "VALUE", 'api_key': 'VALUE', --token VALUE and '--token', 'VALUE' */
+/* Whether it starts with what no person would choose as a word or a name. */
+static bool looks_generated(const char *value, const char *end)
+{
+    size_t length = run_of(value, end - value > LONGEST_NAME ? value + LONGEST_NAME : end, "");
+    size_t digits = 0;
+    for (size_t i = 0; i < length; i++)
+        digits += value[i] <= '9';
+    return length >= GENERATED_LENGTH && digits && digits < length;
+}
+
+/* token=VALUE, password = "VALUE", 'api_key': 'VALUE', --token VALUE, '--token', 'VALUE' and the
+ * header X-Api-Key: VALUE. Prose has "token: " too, so any other gap asks more of the value. */
+static bool gap_assigns(const char *name, const char *gap, const char *value)
+{
+    size_t length = (size_t)(value - gap);
+    if (gap - name > 2 && memchr(name, '-', (size_t)(gap - name)) &&
+        (name[1] == '-' || *gap == ':'))
+        return true;
+    if (!is_one_of(value[-1], "'\""))
+        return *gap == '=' && length == 1;
+    return memchr(gap, '=', length) || (is_one_of(*gap, "'\"") && memchr(gap, ':', length));
+}
+
 static struct cut named_value(struct place place)
 {
     const char *limit = place.end - place.at > LONGEST_NAME ? place.at + LONGEST_NAME : place.end;
     const char *gap = place.at + run_of(place.at, limit, "-_"), *value = gap;
     while (value < limit && is_one_of(*value, " =:,'\""))
         value++;
-    size_t name_length = (size_t)(gap - place.at), gap_length = (size_t)(value - gap);
-    if (!name_length || !gap_length)
+    size_t name_length = (size_t)(gap - place.at);
+    if (!name_length || value == gap)
         return (struct cut){0};
-    bool quoted = is_one_of(value[-1], "'\""), in_query = is_one_of(place.before, "?&");
-    bool assigned = quoted ? memchr(gap, '=', gap_length) ||
-                                 (is_one_of(*gap, "'\"") && memchr(gap, ':', gap_length))
-                           : *gap == '=' && gap_length == 1;
-    bool option = name_length > 2 && place.at[0] == '-' && place.at[1] == '-';
-    if (!(assigned || option) ||
+    bool generated = looks_generated(value, place.end);
+    bool short_name_counts = generated || is_one_of(place.before, "?&");
+    if (!(generated || gap_assigns(place.at, gap, value)) ||
         !(names_secret(place.at, name_length) ||
-          (in_query && listed(place.at, name_length, words, COUNT_OF(words), true))))
+          (short_name_counts && listed(place.at, name_length, words, COUNT_OF(words), true))))
         return (struct cut){0};
+    bool quoted = is_one_of(value[-1], "'\"");
     const char *end = value;
     while (end < place.end && *end != '\n' &&
            (quoted ? *end != value[-1] : !is_one_of(*end, " \t&,;)'\"")))
         end++;
     size_t length = (size_t)(end - value);
-    return (struct cut){name_length + gap_length, length >= SHORTEST_VALUE ? length : 0};
+    return (struct cut){(size_t)(value - place.at), length >= SHORTEST_VALUE ? length : 0};
 }
 
 static struct cut cut_at(const struct secrets *secrets, struct place place, bool noted_only)

@@ -108,7 +108,7 @@ bool sign_names_frame(const char *body)
 bool sign_is_among_frames(const char *body)
 {
     return sign_is_blank(body) || sign_names_frame(body) ||
-           starts_with_any(body, " \0\t\0->\0-->\0--->\0---->\0╰\0");
+           starts_with_any(body, "   \0  [Previous line \0  ...\0\t\0->\0-->\0--->\0---->\0╰\0");
 }
 
 /* rich and loguru can show the values of a frame's variables. */
@@ -130,6 +130,11 @@ bool sign_is_of_dump(const char *body)
 bool sign_has_log_level(const char *text)
 {
     return find_any(text, "ERROR\0CRITICAL\0FATAL\0WARNING\0");
+}
+
+bool sign_is_routine(const char *line)
+{
+    return find_any(line, "INFO\0DEBUG\0");
 }
 
 /* Standard output holds a job's results, among them "error: 0.03", so more is asked of it. */

@@ -51,32 +51,62 @@ bool symptom_reached_the_top(const struct symptom *symptom)
             frame_is_pythons(&frames->items[0]));
 }
 
+static bool ended_as_if_uncaught(const struct symptom *symptom)
+{
+    return symptom->process->ending.status == PYTHON_UNCAUGHT_STATUS &&
+           symptom_reached_the_top(symptom);
+}
+
+static bool was_uncaught(const struct symptom *symptom)
+{
+    return ended_as_if_uncaught(symptom) && !symptom->process->called_exit;
+}
+
+bool symptom_is_old_news(const struct symptom *symptom)
+{
+    const struct process *process = symptom->process;
+    return symptom->said && !process->build && symptom->said->time < process->wrote_on;
+}
+
+bool course_lingered(const struct course *course, const struct symptom *words)
+{
+    return words->said && !words->said->last && !words->known && !was_uncaught(words) &&
+           !timing_is_at_once(words->time_us, course_end_us(course));
+}
+
 static bool may_be_last(const struct course *course, const struct symptom *symptom)
 {
-    const struct ending *ending = &course->process->ending;
     if (!symptom->said || symptom->said->passing || course->process->replaced)
         return false;
     /* The death of a child is in its own course. */
     if (symptom->said->of_another && (course->children.count || course->unseen.count))
         return false;
-    return symptom->said->last ||
-           (ending->status == PYTHON_UNCAUGHT_STATUS && symptom_reached_the_top(symptom)) ||
+    if (symptom->said->last || was_uncaught(symptom))
+        return true;
+    if (symptom_is_old_news(symptom))
+        return false;
+    return ended_as_if_uncaught(symptom) ||
            !(symptom->kind == SYMPTOM_MESSAGE ? course_went_on(course, symptom->time_us)
                                               : process_went_on(course->process, symptom->time_us));
 }
 
 /* An exception says more than the lines that are printed while it is handled or after it, and a
- * known message more than any other. Of equals the last counts, but a compiler's later errors
- * follow from its first. */
+ * known message more than any other. Tasks that nobody awaited tell of theirs after the uncaught.
+ */
+static int weight_of(const struct symptom *words)
+{
+    if (words->kind == SYMPTOM_EXCEPTION)
+        return 2 + was_uncaught(words);
+    return words->kind == SYMPTOM_MESSAGE && words->said->last ? 2 : words->known != NULL;
+}
+
+/* Of equals the last counts, but a compiler's later errors follow from its first. */
 static struct symptom *last_words_of(const struct course *course)
 {
     struct symptom *best = NULL;
     int best_weight = -1;
     EACH (each, course->symptoms) {
-        int weight = (*each)->kind == SYMPTOM_EXCEPTION || ((*each)->said && (*each)->said->last &&
-                                                            (*each)->kind == SYMPTOM_MESSAGE)
-                         ? 2
-                         : (*each)->known != NULL;
+        int weight = weight_of(*each);
         bool compiles =
             course->process->build || ((*each)->kind == SYMPTOM_MESSAGE && (*each)->frames.count);
         bool beats = weight > best_weight || (weight == best_weight && !compiles);

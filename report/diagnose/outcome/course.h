@@ -46,4 +46,10 @@ bool course_went_on(const struct course *course, int64_t time_us);
 /* Whether it is a traceback that looks like that of an uncaught exception. */
 bool symptom_reached_the_top(const struct symptom *symptom);
 
+/* Whether much ordinary output followed it. A compiler lists all else that it has to say. */
+bool symptom_is_old_news(const struct symptom *symptom);
+
+/* Whether the process may have got past these words, since it ran on for long after them. */
+bool course_lingered(const struct course *course, const struct symptom *words);
+
 #endif

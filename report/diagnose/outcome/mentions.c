@@ -51,6 +51,9 @@ bool symptom_is_about(const struct symptom *symptom, enum subject subject)
 {
     text_list texts = messages_of(symptom), wanted = texts_split(signs[subject], " ");
     const struct code_frame *frame = symptom_frame(symptom);
+    /* What users call their variables says nothing about the machine. */
+    if (frame && frame_is_users(symptom->process, frame) && exception_quotes_code(symptom->type))
+        return false;
     if (frame &&
         (!symptom->message || !*symptom->message || text_equal(symptom->type, "IndexError")))
         texts_add_once(&texts, frame->source);

@@ -41,24 +41,49 @@ static bool is_better(const struct symptom *a, const struct symptom *b)
            (remoteness(a) == remoteness(b) && a->time_us < b->time_us);
 }
 
-/* The last child that gave any sign of failing before `until_us`, and those that ran beside it.
- */
-static course_list last_episode(const struct course *parent, int64_t until_us)
+/* Programs try things out in `python -c`, which is also how multiprocessing starts its workers. */
+static bool is_one_liner(const struct process *process)
+{
+    const text_list *argv = &process->argv;
+    return argv->count > 2 && text_equal(argv->items[argv->count - 2], "-c") &&
+           !text_has(argv->items[argv->count - 1], "multiprocessing");
+}
+
+/* A part of the program itself, and no tool that it runs. */
+static bool is_worker(const struct course *parent, const struct process *process)
+{
+    return process->forked || process->rank != NOT_KNOWN ||
+           (text_equal(process->exe, parent->process->exe) && !is_one_liner(process));
+}
+
+/* Of those that gave a sign of failing, the last and those that ran beside it. */
+static course_list last_episode(const course_list *failed)
 {
     const struct course *latest = NULL;
-    course_list failed = {0}, episode = {0};
-    const course_list kinds[] = {parent->children, parent->unseen};
-    for (size_t i = 0; i < COUNT(kinds); i++)
-        EACH (each, kinds[i])
-            if ((*each)->last && (*each)->last->time_us <= until_us)
-                *LIST_ADD(failed) = *each;
-    EACH (each, failed)
+    course_list episode = {0};
+    EACH (each, *failed)
         latest = !latest || (*each)->last->time_us > latest->last->time_us ? *each : latest;
-    EACH (each, failed)
+    EACH (each, *failed)
         if (!(*each)->process->ending.known || course_end_us(*each) >= latest->process->start_us ||
             (*each)->process->rank != NOT_KNOWN)
             *LIST_ADD(episode) = *each;
     return episode;
+}
+
+/* A tool that ends well, as tee does, has only passed on the words of a child that did not. */
+static course_list failed_children(const struct course *parent, int64_t until_us)
+{
+    course_list failed = {0}, relays = {0};
+    const course_list kinds[] = {parent->children, parent->unseen};
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        EACH (each, kinds[i]) {
+            const struct process *child = (*each)->process;
+            bool relay = child->ending.known && !course_failed(*each) && !is_worker(parent, child);
+            course_list *list = relay ? &relays : &failed;
+            if ((*each)->last && (*each)->last->time_us <= until_us)
+                *LIST_ADD(*list) = *each;
+        }
+    return failed.count ? failed : relays;
 }
 
 static struct lead best_lead(const course_list *episode, int depth)
@@ -70,13 +95,6 @@ static struct lead best_lead(const course_list *episode, int depth)
             best = lead;
     }
     return best;
-}
-
-/* A part of the program itself, and no tool that it runs. */
-static bool is_worker(const struct course *parent, const struct process *process)
-{
-    return process->forked || process->rank != NOT_KNOWN ||
-           text_equal(process->exe, parent->process->exe);
 }
 
 static bool is_last_child(const struct course *parent, const course_list *episode)
@@ -100,6 +118,10 @@ static enum tie tie_in_silence(const struct course *parent, const struct symptom
 {
     bool failed = child->process->crash || ending_failed(&child->process->ending);
     bool cause = symptom_role(child) == ROLE_CAUSE;
+    bool passed_on =
+        !parent->last->said && parent->process->ending.status == child->process->ending.status;
+    if (last && child->said && !passed_on && is_one_liner(child->process))
+        return TIE_LIKELY;
     if (last)
         return failed || cause ? TIE_SURE : TIE_NONE;
     return failed && cause && !process_went_on(parent->process, child->time_us) ? TIE_LIKELY
@@ -157,8 +179,9 @@ static struct lead lead_of(struct course *course, int depth)
         return (struct lead){0};
     /* A parent that stops its children on the way out prints its exception after that. */
     int64_t until_us = symptom_role(course->last) == ROLE_CAUSE ? course->last->time_us : INT64_MAX;
-    course_list episode =
-        depth < DEEPEST_GENERATION ? last_episode(course, until_us) : (course_list){0};
+    course_list failed =
+        depth < DEEPEST_GENERATION ? failed_children(course, until_us) : (course_list){0};
+    course_list episode = last_episode(&failed);
     struct lead child = best_lead(&episode, depth + 1);
     enum tie tie = child.symptom ? tie_between(course, &episode, child.symptom) : TIE_NONE;
     struct symptom *own = own_cause(course);
@@ -204,7 +227,8 @@ static bool leads_to(const struct course *course, const struct symptom *symptom,
     if (!symptom->known || symptom_role(symptom) != ROLE_CAUSE)
         return false;
     return (of_gpu && symptom_is_about(symptom, SUBJECT_GPU)) ||
-           ((root->known || silent) && !course_went_on(course, symptom->time_us));
+           ((root->known || (silent && !symptom_is_old_news(symptom))) &&
+            !course_went_on(course, symptom->time_us));
 }
 
 static void leaders_mark(struct job_outcome *outcome)
@@ -221,6 +245,29 @@ static void leaders_mark(struct job_outcome *outcome)
         }
 }
 
+/* A worker may take long to end, but then the others' words bear its failure out. */
+static bool root_lingered(const struct job_outcome *outcome)
+{
+    EACH (each, outcome->following)
+        if ((*each)->said)
+            return false;
+    return course_lingered(courses_get(&outcome->courses, outcome->root->process), outcome->root);
+}
+
+/* A thread's exception may be why a program then gave up without a word, or hung. */
+static const struct symptom *last_outlived(const struct job_outcome *outcome)
+{
+    const struct symptom *root = outcome->root, *last = NULL;
+    if (root->kind != SYMPTOM_EXIT && symptom_role(root) != ROLE_CASCADE)
+        return NULL;
+    EACH (each, courses_get(&outcome->courses, root->process)->symptoms)
+        if ((*each)->said && symptom_role(*each) == ROLE_CAUSE &&
+            (*each)->time_us < root->time_us &&
+            ((*each)->kind == SYMPTOM_EXCEPTION || (*each)->known))
+            last = *each;
+    return last;
+}
+
 /* With the library alone, a process that is killed after it has spoken leaves no ending. */
 static bool top_failed(const struct course *course)
 {
@@ -234,23 +281,28 @@ const struct job_outcome *outcome_find(const struct trace *trace)
     outcome->courses = courses_find(trace);
     if (trace->log) {
         struct log_root found = log_root_find(trace, &outcome->courses);
-        *outcome = (struct job_outcome){outcome->courses, found.root,      found.guessed,
-                                        found.leading,    found.following, found.outlived};
+        *outcome = (struct job_outcome){outcome->courses,         found.root,      found.guessed,
+                                        .leading = found.leading, found.following, found.outlived};
         return outcome;
     }
     course_list failed = {0};
     EACH (top, outcome->courses.tops)
         if (!trace->predicted && top_failed(*top))
             *LIST_ADD(failed) = *top;
+    /* With the library alone, the shell that ran one command after another may leave no trace. */
+    if (!trace->launches.count)
+        failed = last_episode(&failed);
     struct lead lead = best_lead(&failed, 0);
     if (!lead.symptom)
         return outcome;
-    lead.symptom->effect = EFFECT_ROOT;
-    lead.symptom->cost = (struct cost){true, lead.guessed};
     outcome->root = lead.symptom;
-    outcome->guessed = lead.guessed;
     EACH (top, failed)
         followers_mark(outcome, *top);
+    outcome->lingered = root_lingered(outcome);
+    outcome->guessed = lead.guessed || outcome->lingered;
+    outcome->outlived = last_outlived(outcome);
+    lead.symptom->effect = EFFECT_ROOT;
+    lead.symptom->cost = (struct cost){true, lead.guessed};
     LIST_SORT(outcome->following, symptoms_compare_times);
     leaders_mark(outcome);
     return outcome;

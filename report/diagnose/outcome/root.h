@@ -8,9 +8,10 @@ struct job_outcome {
     struct courses courses;
     const struct symptom *root;     /* NULL unless the job failed */
     bool guessed;                   /* only the order of events ties the root to the job's end */
+    bool lingered;                  /* that is because its process ran on for long after it */
     symptom_list leading;           /* of EFFECT_LED */
     symptom_list following;         /* of EFFECT_FOLLOWED, in their order */
-    const struct symptom *outlived; /* in a log that shows no failure, its last error; or NULL */
+    const struct symptom *outlived; /* the last error that it got past, if no root tells more */
 };
 
 /* Sets the `effect` and `cost` of every symptom. */

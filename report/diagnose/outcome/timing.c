@@ -18,8 +18,8 @@ enum { WINDING_UP_US = 60000000 };
 /* A Python that has raised an error still imports a little, and takes seconds to end. */
 static const double dying_work_seconds = 0.5, dying_seconds = 10;
 
-/* Python takes this long to end after Ctrl-C, with a framework loaded. */
-static const double interrupted_seconds = 3;
+/* Python takes this long to end, with a framework loaded. */
+static const double ending_seconds = 3;
 
 /* The last dlopen that is not part of giving up. */
 static const struct load *last_try(const struct process *process)
@@ -39,6 +39,11 @@ bool timing_went_on(const struct process *process, int64_t time)
 bool timing_is_soon(int64_t first_us, int64_t second_us)
 {
     return second_us - first_us < WINDING_UP_US;
+}
+
+bool timing_is_at_once(int64_t first_us, int64_t second_us)
+{
+    return units_seconds((second_us - first_us) * 1000) < ending_seconds;
 }
 
 /* A signal from outside is no reaction to anything that the program met. */
@@ -109,5 +114,5 @@ bool timing_was_last_work(const struct watched *watched, const char *compiler, i
 bool timing_ended_in_span(const struct watched *watched, const struct watched_span *span)
 {
     return watched->watch->ended && span == &watched->spans.items[watched->spans.count - 1] &&
-           units_seconds(watched->watch->latest - span->start - span->ns) < interrupted_seconds;
+           units_seconds(watched->watch->latest - span->start - span->ns) < ending_seconds;
 }

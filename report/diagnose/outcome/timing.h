@@ -10,6 +10,9 @@ bool timing_went_on(const struct process *process, int64_t time);
 /* Whether the second moment is near enough to the first to be a reaction to it. */
 bool timing_is_soon(int64_t first_us, int64_t second_us);
 
+/* Whether it is no later than a process takes to end. */
+bool timing_is_at_once(int64_t first_us, int64_t second_us);
+
 /* Whether the process did no more than fail after `time`, and that soon. */
 bool timing_gave_up_after(const struct process *process, const struct ending *ending, int64_t time);
 

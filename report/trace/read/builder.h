@@ -46,7 +46,7 @@ int64_t event_time_since(const struct json_line *event, int64_t start);
 typedef void event_taker(struct builder *builder, const struct json_line *event);
 event_taker take_dlopen, take_dlopen_end, take_object, take_redirect, take_dlsym;
 event_taker take_call, take_call_end, take_driver, take_gpu, take_cache, take_build;
-event_taker take_said, take_crash, take_killed;
+event_taker take_said, take_crash, take_killed, take_wrote_on;
 
 /* False for a line that is not the watcher's. */
 bool take_watch_event(struct builder *builder, enum event_kind kind, const struct json_line *event);

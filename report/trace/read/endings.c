@@ -37,6 +37,11 @@ void take_said(struct builder *builder, const struct json_line *event)
     json_decref(statements);
 }
 
+void take_wrote_on(struct builder *builder, const struct json_line *event)
+{
+    builder->process->wrote_on = event_amount(event, "t");
+}
+
 static bool is_runtime(const char *path)
 {
     static const char *const starts[] = {"libc.so",    "libc-2.",  "libm.so",   "libm-2.",

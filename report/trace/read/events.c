@@ -86,6 +86,7 @@ static void take_env(struct builder *builder, const struct json_line *event)
 static void take_ending(struct builder *builder, const struct json_line *event)
 {
     builder->process->crash = NULL; /* a fault that did not happen a second time */
+    builder->process->called_exit |= json_line_flag(event, "called");
     builder->process->ending = (struct ending){
         .known = true,
         .status = event_number(event, "status", 0),
@@ -154,7 +155,7 @@ static event_taker *const takers[] = {
     [EVENT_RUN] = take_run,           [EVENT_RUN_END] = take_ending,
     [EVENT_DLSYM] = take_dlsym,       [EVENT_BUILD] = take_build,
     [EVENT_SAID] = take_said,         [EVENT_CRASH] = take_crash,
-    [EVENT_KILLED] = take_killed,
+    [EVENT_KILLED] = take_killed,     [EVENT_WROTE_ON] = take_wrote_on,
 };
 
 void events_take(struct builder *builder, enum event_kind kind, const struct json_line *event)

@@ -159,10 +159,27 @@ def test_a_healthy_job_leaves_nothing_of_what_it_said(lab):
 
 def test_a_reason_given_to_exit_is_kept_though_a_traceback_came_before(lab):
     script = "try: 1 / 0\nexcept Exception: traceback.print_exc()\n"
-    script += (
-        "atexit.unregister(chatter); print('mean error: 0.3 canary'); sys.exit('no such model')"
-    )
+    script += "for step in range(100): print('mean error: 0.3 canary', flush=True)\n"
+    script += "atexit.unregister(chatter); sys.exit('no such model')"
     assert said(run_python(lab, script).trace, unmarked=True) == ["no such model\n"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "try: 1 / 0\nexcept Exception: logging.exception(''); chatter()",
+        "sys.stderr.write('\\rcanary 50%|###   |')",
+        "print('INFO canary', file=sys.stderr)",
+        "print('Error: canary' + '\\n' * 30); print('INFO', file=sys.stderr)",
+        "for step in range(100): print(step, flush=True)",
+        """os.write(2, b'Traceback (most recent call last):\\n  File "a", line 1\\n'); chatter()
+os.write(2, b'  canary\\nOSError\\n')""",
+    ],
+    ids=["after a traceback", "progress", "log", "old error", "old line", "inside a traceback"],
+)
+def test_ordinary_output_is_no_reason_for_an_exit(lab, script):
+    traced = run_python(lab, f"atexit.unregister(chatter)\n{script}\nsys.exit(1)")
+    assert said(traced.trace, unmarked=True) == []
 
 
 SECRETS = {
@@ -173,6 +190,8 @@ SECRETS = {
     "query": ("s3cr3t", "https://host/?a=1&X-Amz-Signature={}&b=2"),
     "shape": ("s3cr3t" * 6, "hf_{} hf_hub_download_with_a_long_name"),
     "header": ("s3cr3t.s3cr3t.s3", "Authorization: Bearer {}"),
+    "other header": ("s3cr3t", "X-Api-Key: {} Unexpected token: comma"),
+    "generated": ("s3cr3t" * 3, "login(key='{0}'), token {0}, key='layer1'"),
     "source": ("s3cr3t word", 'login(password = "{}")'),
     "dictionary": ("s3cr3t", "{{'api_key': '{}', 'key': 'weight'}}"),
     "command": ("s3cr3t", "['serve', '--api-key', '{}'] --max-tokens 4096 TOKENIZERS=false"),

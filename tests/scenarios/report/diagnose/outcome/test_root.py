@@ -65,6 +65,77 @@ def test_a_traceback_that_the_job_got_past_is_not_its_failure(lab):
     assert root(job(lab, caught + "import sqlite3, sys\nsys.exit(3)")) == (None, "exit status 3")
 
 
+HANDLED = """import os, sys, time, traceback
+try: 1 / 0
+except Exception: traceback.print_exc()
+"""
+STEPS = "for step in range(100): print(step, flush=True)\n"
+
+
+@pytest.mark.parametrize(
+    ("end", "expected"),
+    [
+        ("sys.exit(1)", (None, "exit status 1")),
+        ("sys.exit('no such model')", (None, "no such model")),
+        ("os.abort()", ("SIGABRT", "Aborted")),
+        ("os.kill(os.getpid(), 15)", ("SIGTERM", "Terminated")),
+    ],
+)
+def test_a_job_that_wrote_on_after_a_traceback_got_past_it(lab, end, expected):
+    assert root(job(lab, HANDLED + STEPS + end)) == expected
+
+
+def test_an_uncaught_exception_stands_whatever_exit_handlers_write(lab):
+    run = job(lab, f"import atexit\natexit.register(exec, {STEPS!r})\n1 / 0")
+    assert (root(run)[0], run.report["failure"]["basis"]) == ("ZeroDivisionError", "measured")
+
+
+def test_a_handled_traceback_long_before_the_end_is_only_a_guess(lab):
+    run = job(lab, HANDLED + "time.sleep(3.1); sys.exit(1)")
+    assert (root(run)[0], run.report["failure"]["basis"]) == ("ZeroDivisionError", "inferred")
+
+
+def test_a_threads_exception_is_shown_beside_a_silent_exit(lab):
+    run = job(lab, "import sys, threading\nthreading.Thread(target=lambda: 1 / 0).start()\nexit(1)")
+    assert root(run) == (None, "exit status 1")
+    assert "earlier  ZeroDivisionError" in run.text and "printed nothing" not in run.text
+
+
+def test_a_task_that_nobody_awaited_is_no_root(lab):
+    code = """
+        import asyncio
+        async def fail(): 1 / 0
+        async def main():
+            global task
+            task = asyncio.create_task(fail())
+            await asyncio.sleep(0.01)
+            raise KeyError(7)
+        asyncio.run(main())
+    """
+    assert root(job(lab, code)) == ("KeyError", "7")
+
+
+def test_a_slip_in_a_handler_shows_what_it_hid(lab):
+    run = job(lab, "try: raise ValueError('bad shard')\nfinally: writer.close()")
+    assert root(run)[0] == "NameError" and "handling ValueError: bad shard" in run.text
+
+
+@pytest.mark.parametrize("code", ["{}['num_gpus']", "gpu_id", "object().use_cuda"])
+def test_the_users_own_names_say_nothing_about_the_gpu(lab, code):
+    assert job(lab, code).report["failure"]["own_code"]
+
+
+def test_tee_only_passes_a_traceback_on(lab):
+    run = Diagnosed(lab, ["bash", "-o", "pipefail", "-c", f"{PYTHON} -c 1/0 2>&1 | tee log"])
+    assert "process  %d, python3" % run.report["failure"]["pid"] in run.text
+    assert "also" not in run.text
+
+
+def test_an_executors_quotes_are_no_part_of_the_message(lab):
+    code = "import concurrent.futures as c\nc.ProcessPoolExecutor(1).submit(divmod, 1, 0).result()"
+    assert "\n" not in root(job(lab, code))[1]
+
+
 def test_a_silent_exit_is_no_all_clear(lab):
     run = Diagnosed(lab, ["sh", "-c", "exit 3"])
     assert (run.report["failure"]["kind"], *root(run)) == ("exit", None, "exit status 3")
@@ -140,7 +211,8 @@ def test_a_wrapper_with_nothing_beneath_says_so(lab):
     ("then", "expected"),
     [
         ("1 / 0", "ZeroDivisionError"),
-        ("import sqlite3; raise RuntimeError('no data')", "RuntimeError"),
+        ("raise RuntimeError('no data')", "RuntimeError"),
+        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
     ],
 )
 def test_a_probe_that_failed_is_no_root(lab, then, expected):
