@@ -75,6 +75,21 @@ struct fix trial_fix(const struct trial *trial, const char *summary)
     return (struct fix){summary, .steps = trial->installed.steps};
 }
 
+static void change_remark(text_list *remarks, const struct bench *bench,
+                          const struct package_change *change)
+{
+    const char *unbuilt =
+        catalogue_unbuilt_between(&bench->catalogue, change->name, change->before, change->after);
+    if (package_is_held(change->name) && change->before)
+        texts_add(remarks,
+                  text_format("This moves the framework %s, since no cure was found that holds it.",
+                              change->name));
+    if (unbuilt)
+        texts_add(remarks, text_format("%s %s is nearer to yours, but has no wheel for this "
+                                       "Python. With --build it is tried too.",
+                                       change->name, unbuilt));
+}
+
 text_list search_remarks(const struct search *search)
 {
     const struct bench *bench = search->bench;
@@ -82,10 +97,7 @@ text_list search_remarks(const struct search *search)
     text_list remarks = {0};
     if (search->cure)
         EACH (change, search->cure->installed.changes)
-            if (package_is_held(change->name) && change->before)
-                texts_add(&remarks, text_format("This moves the framework %s, since no cure was "
-                                                "found that holds it.",
-                                                change->name));
+            change_remark(&remarks, bench, change);
     if (search->cure && search->cure->installed.changes.count && caveat)
         texts_add(&remarks, text_format("%s.", caveat));
     if (bench->catalogue.offline)

@@ -52,14 +52,16 @@ static void wheels_list(struct catalogue *catalogue, const struct package *packa
 {
     json_t *answer = index_ask(catalogue, "releases.py", package->name);
     const json_t *files = json_object_get(answer, "files");
+    offer_list *unbuilt = NEW(offer_list);
+    map_put(&catalogue->unbuilt, package->name)->value = unbuilt;
     for (size_t i = 0; i < json_array_size(files); i++) {
         const json_t *file = json_array_get(files, i);
         const char *build = text_between(text_at(file, "version"), "+", " ");
         if (text_equal(build, package_local_version(package)) &&
-            (catalogue->builds || text_at(file, "url")) &&
             version_satisfies(text_at(answer, "python"), text_at(file, "pythons")))
-            offer_add(offers, (struct offering){text_at(file, "version"), number_at(file, "time"),
-                                                number_at(file, "bytes"), text_at(file, "url")});
+            offer_add(catalogue->builds || text_at(file, "url") ? offers : unbuilt,
+                      (struct offering){text_at(file, "version"), number_at(file, "time"),
+                                        number_at(file, "bytes"), text_at(file, "url")});
     }
     catalogue->error = text_or(catalogue->error, answer ? text_at(answer, "error")
                                                         : "Python could not run the query");
@@ -137,6 +139,21 @@ const offer_list *catalogue_offers(struct catalogue *catalogue, const struct pac
         wheels_list(catalogue, package, offers);
     LIST_SORT(*offers, compare_offers);
     return offers;
+}
+
+const char *catalogue_unbuilt_between(const struct catalogue *catalogue, const char *name,
+                                      const char *one, const char *other)
+{
+    const offer_list *unbuilt = map_get(&catalogue->unbuilt, name);
+    const char *found = NULL;
+    for (size_t i = 0; unbuilt && one && other && i < unbuilt->count; i++) {
+        const char *version = unbuilt->items[i].version;
+        const struct offering *wheel = offer_near(map_get(&catalogue->by_name, name), version);
+        bool lies_between = pep440_compare(version, one) * pep440_compare(version, other) < 0;
+        if (lies_between && !(wheel && text_equal(wheel->version, version)))
+            found = version;
+    }
+    return found;
 }
 
 const struct offering *offer_near(const offer_list *offers, const char *version)

@@ -23,10 +23,15 @@ struct catalogue {
     const char *error; /* the first that an index gave */
     bool offline;      /* an index could not be reached */
     struct map by_name;
+    struct map unbuilt; /* by name, an offer_list of what was left out for being source */
 };
 
 /* The final releases that suit this Python, the oldest first. */
 const offer_list *catalogue_offers(struct catalogue *catalogue, const struct package *package);
+
+/* A release between those two that was left out because it comes only as source, or NULL. */
+const char *catalogue_unbuilt_between(const struct catalogue *catalogue, const char *name,
+                                      const char *one, const char *other);
 
 /* That release, or else the last one before it; or NULL. */
 const struct offering *offer_near(const offer_list *offers, const char *version);

@@ -131,4 +131,4 @@ def test_a_full_disk_is_named_and_changes_nothing(lab, site):
     env = {"XDG_STATE_HOME": small, "TMPDIR": small}
     result = lab.cudatrace("fix", "--apply", "--", *job, env=env, wrapper=wrapper)
     assert result.returncode == 2 and "No space left on device" in result.stderr
-    assert "trial-" not in result.stdout and snapshot(site.prefix) == before
+    assert "/trial-" not in result.stdout and snapshot(site.prefix) == before

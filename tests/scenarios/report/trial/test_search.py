@@ -175,6 +175,13 @@ def test_no_source_is_built_unasked(lab, site):
     assert (lab / "built").exists()
 
 
+def test_a_nearer_release_that_would_have_to_be_built_is_named(lab, site):
+    job = site.broken()
+    site.index.add("core-1.5.1.tar.gz", b"", 11)
+    (note,) = fix(lab, job)["notes"]
+    assert "core 1.5.1 is nearer" in note and "--build" in note
+
+
 def test_a_healthy_job_and_a_bug_of_the_users_need_no_index(lab, site):
     job = site.broken("print('fine')")
     site.index.requests.clear()
