@@ -1,4 +1,4 @@
-"""Twenty broken environments that were written down before `fix` was tried on any of them."""
+"""Twenty broken environments, each of which was written down before `fix` was tried on it."""
 
 from harness.breakages import OLD
 
