@@ -5,21 +5,21 @@
 #include "report/base/memory.h"
 #include "report/base/text.h"
 
-static const char *const classes[] = {
-    [EXCEPTION_OPEN] = "",
-    [EXCEPTION_PLAIN] =
-        "AttributeError FileExistsError FileNotFoundError FloatingPointError ImportError "
-        "IndentationError IndexError IsADirectoryError JSONDecodeError KeyError MemoryError "
-        "ModuleNotFoundError NameError "
-        "NotADirectoryError NotImplementedError OverflowError PermissionError RecursionError "
-        "StopIteration SyntaxError "
-        "TimeoutExpired TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError "
-        "ValueError ZeroDivisionError",
-    [EXCEPTION_OF_CHILD] = "BrokenProcessPool CalledProcessError ChildFailedError "
-                           "ChildProcessError ProcessExitedException "
-                           "ProcessRaisedException TerminatedWorkerError",
-    [EXCEPTION_FROM_OUTSIDE] = "BrokenBarrierError BrokenPipeError CancelledError "
-                               "ConnectionResetError KeyboardInterrupt SignalException",
+static const struct {
+    enum exception_class class;
+    const char *types;
+} classes[] = {
+    {EXCEPTION_PLAIN,
+     "AttributeError FileExistsError FileNotFoundError FloatingPointError ImportError "
+     "IndentationError IndexError IsADirectoryError JSONDecodeError KeyError MemoryError "
+     "ModuleNotFoundError NameError NotADirectoryError NotImplementedError OverflowError "
+     "PermissionError RecursionError StopIteration SyntaxError TimeoutExpired TypeError "
+     "UnboundLocalError UnicodeDecodeError UnicodeEncodeError ValueError ZeroDivisionError"},
+    {EXCEPTION_OF_CHILD, "BrokenProcessPool CalledProcessError ChildFailedError ChildProcessError "
+                         "ProcessExitedException ProcessRaisedException TerminatedWorkerError"},
+    {EXCEPTION_FROM_OUTSIDE,
+     "BrokenBarrierError BrokenPipeError CancelledError ConnectionResetError KeyboardInterrupt"
+     " SignalException"},
 };
 
 static bool is_among(const char *types, const char *type)
@@ -31,8 +31,8 @@ static bool is_among(const char *types, const char *type)
 enum exception_class exception_class(const char *type)
 {
     for (size_t i = 0; i < COUNT(classes); i++)
-        if (is_among(classes[i], type))
-            return (enum exception_class)i;
+        if (is_among(classes[i].types, type))
+            return classes[i].class;
     return EXCEPTION_OPEN;
 }
 

@@ -232,7 +232,8 @@ struct courses courses_find(const struct trace *trace)
             continue;
         struct course *course = *LIST_ADD(all) = NEW(struct course);
         course->process = last_image(*each);
-        for (const struct process *image = *each; image; image = image->successor)
+        map_put(&courses.by_process, address_key(&key, *each))->value = course;
+        for (const struct process *image = (*each)->successor; image; image = image->successor)
             map_put(&courses.by_process, address_key(&key, image))->value = course;
         struct course *leader = courses.tops.count ? courses.tops.items[0] : NULL;
         course->parent =

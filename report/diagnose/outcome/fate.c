@@ -21,7 +21,7 @@ static void words_find(struct fate *fate, const struct course *course)
     const struct job_outcome *outcome = fate->outcome;
     if (course->last->said)
         *LIST_ADD(fate->words) = course->last;
-    if (outcome->root->process != course->process)
+    if (!outcome->root || outcome->root->process != course->process)
         return;
     EACH (symptom, course->symptoms)
         if ((*symptom)->effect >= EFFECT_LED && (*symptom)->said && *symptom != course->last)

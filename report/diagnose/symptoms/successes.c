@@ -24,7 +24,8 @@ static void successes_add(struct successes *all, const struct process *image)
 struct successes successes_find(const struct process *process)
 {
     struct successes all = {.process = process};
-    for (const struct process *image = process; image; image = image->parent)
+    successes_add(&all, process);
+    for (const struct process *image = process->parent; image; image = image->parent)
         successes_add(&all, image);
     /* A program may mend its path and start itself again. */
     for (const struct process *image = process->successor; image; image = image->successor)
