@@ -2,16 +2,12 @@
 
 #include "report/base/text.h"
 
-enum { LONGEST_QUOTE = 160 };
-
 static const char *outlived_describe(const struct symptom *error)
 {
-    const char *words = text_format("%s%s%s", text_or(error->type, ""), error->type ? ": " : "",
-                                    text_between(error->message, "", "\n"));
     return text_format("The job went on for %s after its last error, in line %lld of %s: %s",
                        text_count((size_t)error->said->lines_after, "line"),
                        (long long)error->statement->line, error->process->log_file->name,
-                       text_shorten(words, LONGEST_QUOTE));
+                       symptom_quote(error));
 }
 
 void log_caveats_add(text_list *caveats, const struct log *log, const struct job_outcome *outcome)
@@ -25,9 +21,10 @@ void log_caveats_add(text_list *caveats, const struct log *log, const struct job
         if (file->cut_short)
             texts_add(caveats, text_format("%s breaks off, so its end is unknown.", file->name));
     if (log->dropped)
-        texts_add(caveats, text_format("The log holds too many errors to keep. At least %lld were left out, "
-                                       "the repeated ones first.",
-                                       (long long)log->dropped));
+        texts_add(caveats,
+                  text_format("The log holds too many errors to keep. At least %lld were left out, "
+                              "the repeated ones first.",
+                              (long long)log->dropped));
     if (outcome->root)
         texts_add(caveats, log->here ? "This machine was examined as it is now, which may not be "
                                        "as it was for the job."

@@ -206,8 +206,7 @@ static const char *remark_on(const struct diagnosis *diagnosis)
     if (root->kind == SYMPTOM_EXIT && diagnosis->outcome->outlived)
         return "It went on after that error, and gave no other reason when it ended.";
     if (root->kind == SYMPTOM_EXIT)
-        return root->process->heard ? "It printed nothing that reads as an error."
-                                    : "This trace does not hold what the job printed.";
+        return "The trace holds no error message of it.";
     if (symptom_role(root) != ROLE_CAUSE && root->said)
         return "That only says that something else failed, and no process was heard to say what.";
     return diagnosis->counts[SEVERITY_ERROR] ? NULL : "cudatrace knows no more of its cause.";

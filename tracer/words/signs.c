@@ -134,7 +134,7 @@ bool sign_has_log_level(const char *text)
 
 bool sign_is_routine(const char *line)
 {
-    return find_any(line, "INFO\0DEBUG\0");
+    return *line == ' ' || find_any(line, "INFO\0DEBUG\0");
 }
 
 /* Standard output holds a job's results, among them "error: 0.03", so more is asked of it. */

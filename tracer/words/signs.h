@@ -33,7 +33,9 @@ bool sign_shows_variables(const char *body);
 bool sign_is_of_dump(const char *body);
 
 bool sign_has_log_level(const char *text);
-bool sign_is_routine(const char *line); /* a record of a log that is below a warning */
+
+/* A record of a log that is below a warning, or an indented detail such as a warning's source. */
+bool sign_is_routine(const char *line);
 bool sign_looks_like_error(const char *line, int descriptor);
 
 #endif

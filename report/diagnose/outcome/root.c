@@ -1,5 +1,7 @@
 #include "report/diagnose/outcome/root.h"
 
+#include <signal.h>
+
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/diagnose/outcome/log_root.h"
@@ -9,6 +11,8 @@
 
 /* No job has so many generations, but a damaged trace may. */
 enum { DEEPEST_GENERATION = 200 };
+
+enum { SHELL_SIGNAL_BASE = 128 };
 
 /* What the failure of one process comes down to. */
 struct lead {
@@ -113,19 +117,29 @@ static bool is_shell(const struct process *process)
     return text_has_word("sh bash dash zsh ksh", text_or(path_base(process->exe), "?"));
 }
 
-/* A script may clear up after the program that failed, and then pass its status on. */
+/* A shell adds 128 to a signal's number, and Python gives it a minus sign. */
+static bool status_was_passed_on(const struct process *parent, const struct process *child)
+{
+    int status = parent->ending.status, signal = child->ending.signal;
+    return signal ? status == SHELL_SIGNAL_BASE + signal || status == (uint8_t)-signal
+                  : status == child->ending.status;
+}
+
+/* A script may clear up after the program that failed, and then pass its status on. Programs also
+ * try one-liners, and kill their own helpers, and then fail for a reason of their own. */
 static enum tie tie_in_silence(const struct course *parent, const struct symptom *child, bool last)
 {
-    bool failed = child->process->crash || ending_failed(&child->process->ending);
+    const struct process *process = child->process;
+    bool failed = process->crash || ending_failed(&process->ending);
     bool cause = symptom_role(child) == ROLE_CAUSE;
-    bool passed_on =
-        !parent->last->said && parent->process->ending.status == child->process->ending.status;
-    if (last && child->said && !passed_on && is_one_liner(child->process))
-        return TIE_LIKELY;
-    if (last)
-        return failed || cause ? TIE_SURE : TIE_NONE;
-    return failed && cause && !process_went_on(parent->process, child->time_us) ? TIE_LIKELY
-                                                                                : TIE_NONE;
+    if (!last)
+        return failed && cause && !process_went_on(parent->process, child->time_us) ? TIE_LIKELY
+                                                                                    : TIE_NONE;
+    if (!failed && !cause)
+        return TIE_NONE;
+    bool may_be_meant = child->said ? is_one_liner(process) : child->signal == SIGKILL;
+    bool passed_on = !parent->last->said && status_was_passed_on(parent->process, process);
+    return may_be_meant && !passed_on ? TIE_LIKELY : TIE_SURE;
 }
 
 /* Whether the failure of the children is why their parent ended as it did. Programs run tools to
@@ -268,6 +282,22 @@ static const struct symptom *last_outlived(const struct job_outcome *outcome)
     return last;
 }
 
+/* A script has the status of its last command, which may be `tee` or `echo done`. */
+static const struct symptom *hidden_by_shell(const struct courses *courses)
+{
+    const struct course *top = courses->tops.count == 1 ? courses->tops.items[0] : NULL;
+    if (!top || !is_shell(top->process) || !top->process->ending.known)
+        return NULL;
+    course_list failed = failed_children(top, INT64_MAX), episode = last_episode(&failed);
+    const struct symptom *last = best_lead(&episode, 1).symptom;
+    bool died = last && (last->process->crash || (last->kind == SYMPTOM_EXCEPTION &&
+                                                  ending_failed(&last->process->ending)));
+    return died && symptom_role(last) == ROLE_CAUSE && !is_one_liner(last->process) &&
+                   is_last_child(top, &episode)
+               ? last
+               : NULL;
+}
+
 /* With the library alone, a process that is killed after it has spoken leaves no ending. */
 static bool top_failed(const struct course *course)
 {
@@ -293,8 +323,10 @@ const struct job_outcome *outcome_find(const struct trace *trace)
     if (!trace->launches.count)
         failed = last_episode(&failed);
     struct lead lead = best_lead(&failed, 0);
-    if (!lead.symptom)
+    if (!lead.symptom) {
+        outcome->outlived = hidden_by_shell(&outcome->courses);
         return outcome;
+    }
     outcome->root = lead.symptom;
     EACH (top, failed)
         followers_mark(outcome, *top);

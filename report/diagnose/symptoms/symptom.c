@@ -11,6 +11,8 @@
 #include "report/packages/site.h"
 #include "report/words/signals.h"
 
+enum { LONGEST_QUOTE = 160 };
+
 const char *const symptom_kind_names[] = {"exception", "signal", "message", "exit", "call", NULL};
 
 static enum message_role role_of(const struct statement *statement)
@@ -173,6 +175,14 @@ void symptom_add_crash(struct symptom *symptom, const struct symptom *crash)
     package_find(symptom);
 }
 
+const char *symptom_quote(const struct symptom *symptom)
+{
+    const char *line = text_between(text_or(symptom->message, ""), "", "\n");
+    return text_shorten(
+        text_format("%s%s%s", text_or(symptom->type, ""), symptom->type && *line ? ": " : "", line),
+        LONGEST_QUOTE);
+}
+
 enum message_role symptom_role(const struct symptom *symptom)
 {
     bool from_outside = symptom->signal == SIGTERM || symptom->signal == SIGINT ||
@@ -181,6 +191,8 @@ enum message_role symptom_role(const struct symptom *symptom)
         exception_class(symptom->kind == SYMPTOM_EXCEPTION ? symptom->type : NULL);
     if (symptom->known && symptom->known->role != ROLE_NOISE)
         return symptom->known->role;
+    /* With no message, it is what a pipe of multiprocessing gives once its other end has gone. */
+    from_outside |= text_equal(symptom->type, "EOFError") && !*text_or(symptom->message, "");
     if (from_outside || class == EXCEPTION_FROM_OUTSIDE)
         return ROLE_CASCADE;
     return class == EXCEPTION_OF_CHILD || symptom->kind == SYMPTOM_EXIT ? ROLE_WRAPPER : ROLE_CAUSE;

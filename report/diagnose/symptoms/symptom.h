@@ -55,6 +55,9 @@ int symptoms_compare_times(const void *a, const void *b); /* for sorting a list 
 /* Sets what a crash adds to the words that the process said just before it. */
 void symptom_add_crash(struct symptom *symptom, const struct symptom *crash);
 
+/* Its type and the start of its message, for use in a sentence. */
+const char *symptom_quote(const struct symptom *symptom);
+
 enum message_role symptom_role(const struct symptom *symptom);
 
 /* Whether the file is Python's own, and neither a package's nor the user's. */

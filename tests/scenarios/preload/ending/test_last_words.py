@@ -170,12 +170,13 @@ def test_a_reason_given_to_exit_is_kept_though_a_traceback_came_before(lab):
         "try: 1 / 0\nexcept Exception: logging.exception(''); chatter()",
         "sys.stderr.write('\\rcanary 50%|###   |')",
         "print('INFO canary', file=sys.stderr)",
+        "import warnings; warnings.warn('canary')",
         "print('Error: canary' + '\\n' * 30); print('INFO', file=sys.stderr)",
         "for step in range(100): print(step, flush=True)",
         """os.write(2, b'Traceback (most recent call last):\\n  File "a", line 1\\n'); chatter()
 os.write(2, b'  canary\\nOSError\\n')""",
     ],
-    ids=["after a traceback", "progress", "log", "old error", "old line", "inside a traceback"],
+    ids=["after a traceback", "progress", "log", "warning", "old error", "old line", "in a traceback"],
 )
 def test_ordinary_output_is_no_reason_for_an_exit(lab, script):
     traced = run_python(lab, f"atexit.unregister(chatter)\n{script}\nsys.exit(1)")

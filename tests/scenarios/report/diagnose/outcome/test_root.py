@@ -98,7 +98,7 @@ def test_a_handled_traceback_long_before_the_end_is_only_a_guess(lab):
 def test_a_threads_exception_is_shown_beside_a_silent_exit(lab):
     run = job(lab, "import sys, threading\nthreading.Thread(target=lambda: 1 / 0).start()\nexit(1)")
     assert root(run) == (None, "exit status 1")
-    assert "earlier  ZeroDivisionError" in run.text and "printed nothing" not in run.text
+    assert "earlier  ZeroDivisionError" in run.text and "no error message" not in run.text
 
 
 def test_a_task_that_nobody_awaited_is_no_root(lab):
@@ -129,6 +129,33 @@ def test_tee_only_passes_a_traceback_on(lab):
     run = Diagnosed(lab, ["bash", "-o", "pipefail", "-c", f"{PYTHON} -c 1/0 2>&1 | tee log"])
     assert "process  %d, python3" % run.report["failure"]["pid"] in run.text
     assert "also" not in run.text
+
+
+@pytest.mark.parametrize("rest", ["2>&1 | tee log", "| cat", "; echo done"])
+def test_a_death_that_a_script_hides_gets_a_note(lab, rest):
+    run = Diagnosed(lab, ["bash", "-c", f"{PYTHON} {lab.write('job.py', '{}[7]')} {rest}"])
+    assert (run.report["failure"], run.ids) == (None, [])
+    assert "had died of KeyError: 7." in " ".join(run.text.split())
+
+
+@pytest.mark.parametrize(("status", "basis"), [("child.wait()", "measured"), ("3", "inferred")])
+def test_a_parent_may_have_killed_its_child_itself(lab, status, basis):
+    start = "import subprocess\nchild = subprocess.Popen(['sleep', '60'])\n"
+    run = job(lab, f"{start}child.kill(), child.wait(), exit({status})")
+    assert (root(run)[0], run.report["failure"]["basis"]) == ("SIGKILL", basis)
+
+
+def test_a_worker_whose_pipe_was_closed_is_no_root(lab):
+    code = """
+        import multiprocessing
+        ours, theirs = multiprocessing.Pipe()
+        worker = multiprocessing.get_context("fork").Process(
+            target=lambda: (ours.close(), theirs.recv()))
+        worker.start()
+        try: raise RuntimeError("no data")
+        finally: ours.close(), worker.join()
+    """
+    assert root(job(lab, code)) == ("RuntimeError", "no data")
 
 
 def test_an_executors_quotes_are_no_part_of_the_message(lab):
