@@ -21,7 +21,7 @@ static void words_find(struct fate *fate, const struct course *course)
     const struct job_outcome *outcome = fate->outcome;
     if (course->last->said)
         *LIST_ADD(fate->words) = course->last;
-    if (!outcome->root || outcome->root->process != course->process)
+    if (outcome->root->process != course->process)
         return;
     EACH (symptom, course->symptoms)
         if ((*symptom)->effect >= EFFECT_LED && (*symptom)->said && *symptom != course->last)
@@ -50,7 +50,7 @@ struct fate fate_find(const struct trace *trace, const struct job_outcome *outco
         fate.symptoms = symptoms_answered_for(course);
     if (!process->heard) {
         fate.failed = fate.silent = ending_failed(&fate.ending);
-    } else if (course->involved && course->process == process) {
+    } else if (outcome->root && course->involved && course->process == process) {
         words_find(&fate, course);
         fate.failed = true;
         fate.silent = course_is_silent(course) &&
