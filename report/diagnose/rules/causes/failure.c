@@ -11,7 +11,9 @@
 
 static bool is_of_build(const struct symptom *symptom)
 {
+    text_list command = message_quotes(text_between(symptom->message, "Command '[", "]"));
     return symptom->process->build ||
+           (command.count && build_tool_of(command.items[0]) != TOOL_NONE) ||
            (symptom->known && text_equal(symptom->known->topic, "build-failed"));
 }
 
@@ -21,8 +23,6 @@ static bool build_ended_job(const struct job_outcome *outcome)
                  build_tool_of(text_or(outcome->root->process->exe, "")) != TOOL_NONE;
     EACH (each, outcome->following)
         found |= is_of_build(*each);
-    text_list programs = message_quotes(text_between(outcome->root->message, "Command '[", "]"));
-    found |= programs.count && build_tool_of(programs.items[0]) != TOOL_NONE;
     return found;
 }
 
