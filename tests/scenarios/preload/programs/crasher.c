@@ -14,6 +14,9 @@ void touch(void *address), call(void (*function)(void)), trap(void), smash(void)
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 
+/* Without this flag of the kernel's, that member holds whatever was on the stack. */
+enum { HAS_RESTORER = 0x04000000 };
+
 static void show(void)
 {
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
@@ -23,7 +26,8 @@ static void show(void)
                now.sa_handler == SIG_DFL   ? 0
                : now.sa_handler == SIG_IGN ? 1
                                            : 2,
-               now.sa_flags, sigismember(&now.sa_mask, SIGUSR1), now.sa_restorer != NULL);
+               now.sa_flags, sigismember(&now.sa_mask, SIGUSR1),
+               now.sa_flags & HAS_RESTORER && now.sa_restorer != NULL);
     }
     stack_t stack;
     sigaltstack(NULL, &stack);
@@ -150,10 +154,16 @@ static void many_threads(void)
     pause();
 }
 
+/* The child waits until its parent is out of fork, during which nothing can be recorded. */
 static void sent_by_another(void)
 {
-    if (fork() == 0)
-        _exit(kill(getppid(), SIGSEGV));
+    int ends[2];
+    if (pipe(ends) != 0)
+        abort();
+    pid_t child = fork();
+    close(ends[1]);
+    if (child == 0)
+        _exit(read(ends[0], &(char){0}, 1) != 0 || kill(getppid(), SIGSEGV) != 0);
     sleep(60);
 }
 
