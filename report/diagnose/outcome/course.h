@@ -5,6 +5,8 @@
 #include "report/base/map.h"
 #include "report/diagnose/symptoms/symptom.h"
 
+enum { SHELL_SIGNAL_BASE = 128 };
+
 struct course;
 typedef LIST(struct course *) course_list;
 

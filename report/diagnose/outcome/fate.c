@@ -2,8 +2,6 @@
 
 #include <signal.h>
 
-enum { SHELL_SIGNAL_BASE = 128 };
-
 /* A process that is killed writes no ending. Its job's is then the best that is known. */
 static struct ending ending_of(const struct trace *trace, const struct process *process)
 {

@@ -12,8 +12,6 @@
 /* No job has so many generations, but a damaged trace may. */
 enum { DEEPEST_GENERATION = 200 };
 
-enum { SHELL_SIGNAL_BASE = 128 };
-
 /* What the failure of one process comes down to. */
 struct lead {
     struct symptom *symptom; /* NULL if it did not fail */

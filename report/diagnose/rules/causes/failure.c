@@ -263,11 +263,19 @@ static void fellow_ranks_add(struct finding *finding, const struct examination *
             *LIST_ADD(finding->processes) = (*each)->process;
 }
 
+/* A child that left no trace has no examination of its own. */
+static bool answers_for_root(const struct examination *exam)
+{
+    EACH (each, exam->symptoms)
+        if (*each == exam->outcome->root)
+            return true;
+    return false;
+}
+
 topic_answer_list topics_answer(const struct examination *exam, const finding_list *known)
 {
     topic_answer_list answers = {0};
-    const struct symptom *root = exam->outcome->root;
-    if (root && root->process == exam->process && !is_explained(exam, known)) {
+    if (answers_for_root(exam) && !is_explained(exam, known)) {
         symptom_selection symptoms = failure_symptoms(exam->outcome);
         struct topic_answer answer = failure_answer(exam, known, &symptoms);
         if (!answer.is_new || answer.finding->severity > SEVERITY_NOTE)

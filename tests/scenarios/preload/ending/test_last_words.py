@@ -176,7 +176,15 @@ def test_a_reason_given_to_exit_is_kept_though_a_traceback_came_before(lab):
         """os.write(2, b'Traceback (most recent call last):\\n  File "a", line 1\\n'); chatter()
 os.write(2, b'  canary\\nOSError\\n')""",
     ],
-    ids=["after a traceback", "progress", "log", "warning", "old error", "old line", "in a traceback"],
+    ids=[
+        "after a traceback",
+        "progress",
+        "log",
+        "warning",
+        "old error",
+        "old line",
+        "in a traceback",
+    ],
 )
 def test_ordinary_output_is_no_reason_for_an_exit(lab, script):
     traced = run_python(lab, f"atexit.unregister(chatter)\n{script}\nsys.exit(1)")
