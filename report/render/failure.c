@@ -125,8 +125,11 @@ static const char *process_describe(const struct process *process)
 {
     const text_list *argv = &process->argv;
     const char *program = path_base(argv->count ? argv->items[0] : process->exe);
-    if (text_starts(program, "python") && argv->count > 1 && argv->items[1][0] != '-')
-        program = path_base(argv->items[1]);
+    size_t at = 1;
+    while (at < argv->count && text_has_word("-u -B -O -m", argv->items[at]))
+        at++;
+    if (text_starts(program, "python") && at < argv->count && argv->items[at][0] != '-')
+        program = path_base(argv->items[at]);
     program = process->log_file ? process->speaker : program;
     return process->rank != NOT_KNOWN ? text_format("rank %d", process->rank)
                                       : text_or(program, "a child of the job");
@@ -184,7 +187,7 @@ static void neighbours_say(evidence_list *evidence, const struct diagnosis *diag
     const struct symptom *root = diagnosis->outcome->root, *outlived = diagnosis->outcome->outlived;
     if (root->said != root->statement && !text_equal(root->said->message, root->message))
         say(evidence, "shown as", exception_describe(root->said));
-    if (is_users_bug(diagnosis) && root->statement->inner)
+    if (root->statement && root->statement->inner && is_users_bug(diagnosis))
         say(evidence, "handling", exception_describe(root->statement->inner));
     else if (outlived && !diagnosis->trace->log)
         say(evidence, "earlier", symptom_describe(outlived, LONGEST_LINE));

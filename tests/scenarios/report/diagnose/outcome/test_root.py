@@ -127,7 +127,7 @@ def test_the_users_own_names_say_nothing_about_the_gpu(lab, code):
 
 def test_tee_only_passes_a_traceback_on(lab):
     run = Diagnosed(lab, ["bash", "-o", "pipefail", "-c", f"{PYTHON} -c 1/0 2>&1 | tee log"])
-    assert "process  %d, python3" % run.report["failure"]["pid"] in run.text
+    assert f"process  {run.report['failure']['pid']}, python3" in run.text
     assert "also" not in run.text
 
 
@@ -156,6 +156,13 @@ def test_a_worker_whose_pipe_was_closed_is_no_root(lab):
         finally: ours.close(), worker.join()
     """
     assert root(job(lab, code)) == ("RuntimeError", "no data")
+
+
+@pytest.mark.parametrize("start", ["-u job.py", "-m job"])
+def test_a_python_is_named_after_what_it_runs(lab, start):
+    lab.write("job.py", "1 / 0")
+    run = Diagnosed(lab, ["bash", "-c", f"{PYTHON} {start}; exit $?"])
+    assert f"process  {run.report['failure']['pid']}, job" in run.text
 
 
 def test_an_executors_quotes_are_no_part_of_the_message(lab):
