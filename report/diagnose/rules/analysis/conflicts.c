@@ -37,7 +37,8 @@ static bool follows_from_load(const struct examination *exam, const struct confl
     EACH (problem, exam->problems) {
         const struct package *suspect = problem->optional ? NULL : mismatch_suspect(exam, problem);
         if (suspect && is_vague && text_equal(suspect->name, conflict->user.name))
-            return cost_of_hidden_loads(&exam->fate, &exam->problems, suspect).fatal;
+            return problem->cost.fatal ||
+                   cost_of_hidden_loads(&exam->fate, &exam->problems, suspect).fatal;
         if (suspect && conflict->kind == CONFLICT_NAME && problem->cost.fatal &&
             text_equal(suspect->name, conflict->provider.name))
             return true;
