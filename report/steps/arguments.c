@@ -89,10 +89,10 @@ static text_list options_of(const struct filling *filling, const struct installe
              section->name);
     if (step->upgrade && !step->by_conda)
         fill(&words, filling, installer->upgrade, NULL);
-    if (step->index)
+    if (step->index && step->kind != STEP_INSTALL)
         fill(&words, filling,
              step->kind == STEP_REINSTALL ? installer->wheel_index : installer->index, NULL);
-    else if (step->source)
+    else if (!step->index && step->source)
         fill(&words, filling, installer->source, step->source);
     EACH (held, step->held)
         fill(&words, filling, installer->hold, *held);
@@ -116,7 +116,12 @@ static text_list installer_arguments(const struct step *step)
         fill(&words, &filling, "<{name}>", NULL);
     }
     fill(&words, &filling, form, NULL);
-    return installer->hold ? words : texts_joined(words, step->held);
+    if (!installer->hold)
+        words = texts_joined(words, step->held);
+    /* A reader looks for the packages first, and the address is long. */
+    if (step->index && step->kind == STEP_INSTALL)
+        fill(&words, &filling, installer->index, NULL);
+    return words;
 }
 
 /* The kernel shows a process's own view of the files below /proc. */
