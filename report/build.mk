@@ -4,7 +4,8 @@ COMMAND_SOURCES := $(filter-out report/cli/main.c report/packaging/%,\
 	$(shell find report tracer -name '*.c' | sort))
 COMMAND_MAIN := $(BUILD)/objects/command/report/cli/main.o
 COMMAND_ARCHIVE := $(BUILD)/objects/command.a
-COMMAND_LIBS ?= -lelf -ljansson -lz -l:libstdc++.a -static-libgcc -lm -ldl -lpthread
+# The parts of libstdc++ that we do not use would call functions that an old glibc lacks.
+COMMAND_LIBS ?= -lelf -ljansson -lz -l:libstdc++.a -static-libgcc -Wl,--gc-sections -lm -ldl -lpthread
 
 # The command must start however broken LD_LIBRARY_PATH is, and only an RPATH is searched before
 # it. That RPATH is a folder of links to the command's own needs: with a system folder there, the

@@ -6,7 +6,7 @@
 enum { WRITTEN_IN_FULL_MAX = 4, SLOW = 100000000, LONG_AGO = 1000000000 };
 
 LARGE static char *sets[REPEAT_SETS];
-static struct repeat_cache cache = {.ways = 16, .tally_count = 1, .sets = sets};
+static struct repeat_cache cache = {.ways = 12, .tally_count = 1, .sets = sets};
 
 bool load_repeats_expect(uint64_t key, int64_t now)
 {

@@ -131,8 +131,9 @@ static const char *process_describe(const struct process *process)
     if (text_starts(program, "python") && at < argv->count && argv->items[at][0] != '-')
         program = path_base(argv->items[at]);
     program = process->log_file ? process->speaker : program;
-    return process->rank != NOT_KNOWN ? text_format("rank %d", process->rank)
-                                      : text_or(program, "a child of the job");
+    return process->rank != NOT_KNOWN
+               ? text_format("rank %d", process->rank)
+               : text_or(program, process->log_file ? "a process" : "a child of the job");
 }
 
 static const char *line_describe(const struct symptom *symptom)

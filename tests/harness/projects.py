@@ -163,10 +163,10 @@ class Project:
         names = [re.split("-", path.stem, maxsplit=1) for path in self.site.glob("*.dist-info")]
         return {name.replace("_", "-"): version for name, version in names}
 
-    def paste(self, finding):
-        """Pastes its first fix. The result is the packages of which any file was touched."""
+    def paste(self, finding, which=0):
+        """Pastes one of its fixes. The result is the packages of which any file was touched."""
         before = files_of(self.site)
-        command = commands(finding)[0].replace("https://download.pytorch.org", self.indexes.url)
+        command = commands(finding)[which].replace("https://download.pytorch.org", self.indexes.url)
         shell(self.lab, command + " || exit")
         after = files_of(self.site)
         touched = {path for path in before | after if before.get(path) != after.get(path)}

@@ -123,6 +123,7 @@ if 'MASTER_ADDR' in os.environ:
     total = torch.ones(1)
     group.all_reduce(total)
     assert total.item() == 4
+    group.destroy_process_group()  # without it, a thread of Gloo's can abort a Python that ends
 if os.environ.get('RANK') == '0':
     list(torch.utils.data.DataLoader(range(4), num_workers=2))
 """

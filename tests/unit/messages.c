@@ -40,11 +40,12 @@ static void reads_requirements(void **state)
         metadata_requirement("nvidia_cublas_cu12 (==12.4.5.8) ; os_name == 'x'");
     assert_text(old.name, "nvidia-cublas-cu12");
     assert_text(old.specifiers, "==12.4.5.8");
-    assert_text(old.extra, NULL);
+    assert_int_equal(old.extras.count, 0);
     struct requirement extras =
         metadata_requirement("cuda-toolkit[cublas,cufft]==13.*; extra == 'ctk'");
     assert_text(extras.specifiers, "==13.*");
-    assert_text(extras.extra, "ctk");
+    assert_text(texts_join(&extras.extras, " "), "cublas cufft");
+    assert_true(text_has(extras.marker, "'ctk'"));
     assert_text(metadata_cuda_in_name("cupy-cuda13x"), "13");
     assert_text(metadata_cuda_in_name("nvidia-cuda-cupti"), NULL);
 }

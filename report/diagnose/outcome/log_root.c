@@ -81,8 +81,12 @@ static bool reports_worker(const struct symptom *later, const struct symptom *ea
 static bool supersedes(const struct symptom *later, const struct symptom *earlier, bool many)
 {
     bool one_process = later->process == earlier->process && (later->process->speaker || !many);
-    return one_process && later->kind == SYMPTOM_EXCEPTION && !may_report(later, earlier) &&
-           !symptom_repeats(later, earlier);
+    /* A program that repeats a message has outlived the first, but a compiler's later errors follow
+     * from that. */
+    bool next_try = later->kind == SYMPTOM_MESSAGE && later->known &&
+                    later->known == earlier->known && !later->frames.count;
+    return one_process && (later->kind == SYMPTOM_EXCEPTION || next_try) &&
+           !may_report(later, earlier) && !symptom_repeats(later, earlier);
 }
 
 /* The system may say why it sent a signal after the shell has reported it. */

@@ -1,5 +1,7 @@
 /* Some programs do not leave the search for the driver to the loader. They try paths of their own,
  * which miss a driver that every other program finds. */
+#include <string.h>
+
 #include "report/base/path.h"
 #include "report/diagnose/rules/analysis/links.h"
 #include "report/diagnose/rules/base/owners.h"
@@ -80,6 +82,16 @@ static void listing_check(const struct examination *exam, finding_list *findings
     finding_wants(finding, (struct remedy){REMEDY_LIST_DRIVER, .path = path, .package = package});
 }
 
+/* Such packages name the driver's file, or their own variable for it, when they give up. */
+static bool may_have_ended_job(const struct examination *exam, const struct package *package)
+{
+    EACH (symptom, exam->fate.words)
+        if (strcasestr(text_or((*symptom)->message, ""), "libcuda") ||
+            (symptom_involves(*symptom, package) && exam->fate.gpu_in_doubt))
+            return true;
+    return exam->fate.silent;
+}
+
 void check_own_search(const struct examination *exam, finding_list *findings)
 {
     problem_selection open = exam_open_problems(exam, PROBLEM_MISSING);
@@ -89,13 +101,13 @@ void check_own_search(const struct examination *exam, finding_list *findings)
 
     const struct held *driver = exam->driver.held;
     if (!driver || !driver->lookup || !text_equal(driver->lookup->name, "libcuda.so.1") ||
-        driver->load->redirected || exam->driver.error || exam->trace->other_driver ||
-        !(exam->predicted || exam->fate.gpu_in_doubt))
+        driver->load->redirected || exam->driver.error || exam->trace->other_driver)
         return;
     package_selection packages = facts_packages(exam->facts);
     EACH (each, packages) {
         const struct driver_search *search = driver_search_find((*each)->name, (*each)->version);
-        if (search && (exam->predicted || process_load_from(exam->process, *each)))
+        if (search && (exam->predicted || (may_have_ended_job(exam, *each) &&
+                                           process_load_from(exam->process, *each))))
             listing_check(exam, findings, *each, search);
     }
 }

@@ -1,6 +1,7 @@
 """A long job fills neither the disk nor the memory."""
 
 import re
+import statistics
 
 from harness.lab import events
 from harness.probe import calls
@@ -15,6 +16,7 @@ int main(int argc, char **argv)
     for (int i = atoi(argv[1]); i--;) {
         snprintf(name, sizeof name, "/absent/lib%d.so", i);
         dlopen(name, RTLD_NOW);
+        printf("step %d of the job, which prints as it goes\n", i);
     }
     FILE *memory = fopen("/proc/self/smaps_rollup", "r");
     for (int byte; (byte = getc(memory)) != EOF;)
@@ -56,8 +58,10 @@ def test_at_the_cap_the_trace_says_that_it_stops(lab):
 
 def test_the_library_adds_under_a_megabyte(lab):
     command = [lab.program("bin/many", MANY_NAMES), 20000]
-    untraced, traced = (
-        int(re.search(r"^Rss: +(\d+) kB", run(command).stdout, re.MULTILINE)[1])
-        for run in (lab.run, lab.preloaded)
-    )
-    assert traced - untraced < 1000
+
+    def resident(run):
+        """How many pages the kernel maps around a fault turns on where the files lie."""
+        outputs = (run(command).stdout for _ in range(7))
+        return statistics.median(int(re.search(r"^Rss: +(\d+) kB", o, re.M)[1]) for o in outputs)
+
+    assert resident(lab.preloaded) - resident(lab.run) < 1000

@@ -128,10 +128,11 @@ def test_finds_a_ptxas_that_is_older_than_the_gpu(lab):
     lab.write(f"{site}/nvidia/cuda_nvcc/nvvm/libdevice/libdevice.10.bc", "BC")
     lab.link(f"{site}/nvidia/cuda_nvcc/bin/ptxas", PTXAS)
     plugin = gpu_library(lab, f"{site}/jax_plugins/xla_cuda_plugin.so", OLD)
-    for sm, expected in [(86, []), (110, ["toolchain-missing"])]:
+    # The stand-in compiles with CUDA 12.9 too, and so cannot load the module for the newer GPU.
+    for sm, expected in [(86, []), (110, ["gpu-call-failed", "toolchain-missing"])]:
         report = lab.report(lab.preloaded([module_loader(lab), plugin], on_standin(sm=sm)).trace)
         assert ids(report) == expected
-    assert "of CUDA 12.9; this GPU needs 13.0" in report["findings"][0]["evidence"][0]
+    assert "of CUDA 12.9; this GPU needs 13.0" in report["findings"][-1]["evidence"][0]
 
 
 def test_a_stall_is_shown_live_and_survives_a_kill(lab):

@@ -68,8 +68,10 @@ def test_an_upgrade_keeps_a_pin_or_says_whose_it_breaks(lab, pin, wanted, broken
     file = stack.extension("ext", "1.0", calls(NEW_ERROR), needs=[stack.c10], requires=["torch"])
     stack.package("app", "4.0", requires=[f"ext{pin}"])
     finding = stack.run(f"load({file!r})").only("package-mismatch")
-    assert commands(finding)[0].endswith(f" {wanted} torch==2.6.0")
-    assert ("This breaks app 4.0, which asks for ext==1.0" in summaries(finding)[0]) == broken
+    by_trial, newest = commands(finding)
+    assert by_trial.startswith("cudatrace fix --apply -- ")
+    assert newest.endswith(f" {wanted} torch==2.6.0")
+    assert ("This breaks app 4.0, which asks for ext==1.0" in summaries(finding)[1]) == broken
 
 
 def test_a_private_package_is_never_replaced_from_an_index(lab):

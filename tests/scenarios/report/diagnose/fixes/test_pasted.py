@@ -136,7 +136,7 @@ def test_a_newer_release_is_taken_and_the_framework_is_held(indexes, lab, tool):
     indexes.extension("3.0", requires=["torch>=2.9"])
     shutil.rmtree(lab / "home/.cache", ignore_errors=True)
     job = [project.python, "-c", f"import ctypes; ctypes.CDLL('{project.site}/ext/{MODULE}')"]
-    assert project.paste(Diagnosed(lab, job).only("package-mismatch")) == {"ext"}
+    assert project.paste(Diagnosed(lab, job).only("package-mismatch"), 1) == {"ext"}
     project.sync()
     assert project.packages()["ext"] == "2.0" and lab.run(job).returncode == 0
 
