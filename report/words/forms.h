@@ -5,11 +5,11 @@
 #include "report/words/line.h"
 
 enum form_kind {
-    FORM_HEADER, /* of a traceback; %m is what stands before it */
-    FORM_TEST,   /* pytest's heading of a failure */
-    FORM_FRAME,  /* a frame of a traceback whose header may be lost */
+    FORM_HEADER,     /* of a traceback; %m is what stands before it */
+    FORM_TEST,       /* pytest's heading of a failure */
+    FORM_FRAME,      /* a frame of a traceback whose header may be lost */
     FORM_TEST_FRAME, /* the same, as pytest writes it */
-    FORM_CAUSE,  /* the two sentences that join a chain */
+    FORM_CAUSE,      /* the two sentences that join a chain */
     FORM_CONTEXT,
     FORM_IGNORED, /* the traceback that follows did not end the program */
     FORM_WARNING,

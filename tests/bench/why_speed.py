@@ -69,4 +69,7 @@ for name in sys.argv[1:] or LOGS:
         turns = [(*cost([COMMAND, "why", log.name]), cost(grep)[0]) for _ in range(TURNS)]
     seconds, megabytes, by_grep = map(statistics.median, zip(*turns, strict=True))
     ratio = statistics.median(own / other for own, _, other in turns)
-    print(f"{name:12} {seconds:5.2f} s {megabytes:4.0f} MB   grep {by_grep:5.2f} s   {ratio:.1f} times")
+    print(
+        f"{name:12} {seconds:5.2f} s {megabytes:4.0f} MB   "
+        f"grep {by_grep:5.2f} s   {ratio:.1f} times"
+    )

@@ -34,7 +34,8 @@ FAILURES = {
     ),
     "group": (
         "import sys\ntry: load()\nexcept OSError as e: error = e\n"
-        "raise ExceptionGroup('all', [error, KeyError()]) if sys.version_info >= (3, 11) else error",
+        "raise ExceptionGroup('all', [error, KeyError()]) "
+        "if sys.version_info >= (3, 11) else error",
         "OSError",
         3,
     ),

@@ -27,8 +27,7 @@ static void prebuilt_advise(struct finding *finding, const struct examination *e
                     own->name, own->version);
     struct change change = {
         own->site, .index = text_format("%s/cu%s", prebuilt->index, text_replace(chosen, ".", ""))};
-    texts_add(&change.install,
-              text_format("%s==%s", prebuilt->wheel, pep440_public(own->version)));
+    texts_add(&change.install, text_format("%s==%s", prebuilt->wheel, pep440_public(own->version)));
     change_advise(finding, exam,
                   text_format("Install the prebuilt kernels of %s, which take over 1 GB",
                               compiler_title(compiler->name)),

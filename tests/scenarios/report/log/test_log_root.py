@@ -20,7 +20,9 @@ def rank(number, text):
 def torchrun(code, number, summary=""):
     return (
         f"{LAUNCHER}failed (exitcode: {code}) local_rank: {number} (pid: 41) of binary: python\n"
-        + traceback(f"torch.distributed.elastic.multiprocessing.errors.ChildFailedError:\n{summary}")
+        + traceback(
+            f"torch.distributed.elastic.multiprocessing.errors.ChildFailedError:\n{summary}"
+        )
     )
 
 
@@ -42,7 +44,11 @@ ROOTS = {
     "before a failed cleanup": ([BUG + "Exception ignored in: f\n" + PEER], "label", None),
     "a killed rank": ([rank(0, PEER) + torchrun(-9, 2, KILLED)], "exitcode: -9", 2),
     "a crashed rank": ([torchrun(-11, 3)], "exitcode: -11", 3),
-    "of a logging worker": ([WORKER(traceback("KeyError: 'label'", "run")) + ENGINE], "label", None),
+    "of a logging worker": (
+        [WORKER(traceback("KeyError: 'label'", "run")) + ENGINE],
+        "label",
+        None,
+    ),
     "the system's reason": ([f"job: line 3: 41 Killed  python\n{OOM_KILL}"], "oom_kill", None),
     "only a wrapper": ([STEPS + ENGINE], "Engine core", None),
 }
