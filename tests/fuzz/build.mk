@@ -20,4 +20,4 @@ fuzz: test-programs
 $(FUZZERS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/objects/command/%.o $(COMMAND_ARCHIVE)
 	@mkdir -p $(@D)
 	$(call step,LINK)$(CC) $(CFLAGS) $(COMMAND_FLAGS) -fsanitize=fuzzer $(LDFLAGS) \
-		-o $@ $^ $(COMMAND_LIBS)
+		-fsanitize-link-c++-runtime -o $@ $^ $(COMMAND_LIBS)

@@ -108,8 +108,13 @@ def words(lab):
         yield form(text)
 
 
+def redaction(lab):
+    yield from words(lab)
+
+
 corpus = Lab(sys.argv[1])
-for seeds in [fatbin, elf_file, ld_cache, rule_file, trace, metadata, stacks, last_words, words]:
+FILES = [fatbin, elf_file, ld_cache, rule_file, trace, metadata, stacks]
+for seeds in [*FILES, last_words, words, redaction]:
     with tempfile.TemporaryDirectory() as scratch:
         for index, seed in enumerate(seeds(Lab(scratch))):
             corpus.write(f"{seeds.__name__}/seed-{index}", seed)
