@@ -186,11 +186,6 @@ int pep440_compare(const char *a, const char *b)
     return pep440_compare_parsed(&x, &y);
 }
 
-int pep440_order(const void *a, const void *b)
-{
-    return pep440_compare(*(const char *const *)a, *(const char *const *)b);
-}
-
 bool pep440_same_release(const char *a, const char *b)
 {
     struct pep440 x, y;

@@ -29,9 +29,6 @@ bool pep440_parse(const char *text, struct pep440 *version);
 int pep440_compare(const char *a, const char *b);
 int pep440_compare_parsed(const struct pep440 *a, const struct pep440 *b);
 
-/* The same, for sorting a list of texts. */
-int pep440_order(const void *a, const void *b);
-
 /* Whether both are builds of one release: they differ in their local parts at most. */
 bool pep440_same_release(const char *a, const char *b);
 

@@ -1,6 +1,7 @@
 #include "report/base/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -104,6 +105,15 @@ bool text_has_word(const char *words, const char *word)
     for (size_t length; words && word && (length = strcspn(words, " "));
          words += length + strspn(words + length, " "))
         if (strncmp(words, word, length) == 0 && !word[length])
+            return true;
+    return false;
+}
+
+bool text_matches_any(const char *patterns, const char *text)
+{
+    for (size_t length; patterns && text && (length = strcspn(patterns, " "));
+         patterns += length + strspn(patterns + length, " "))
+        if (fnmatch(text_slice(patterns, length), text, 0) == 0)
             return true;
     return false;
 }

@@ -27,7 +27,8 @@ bool text_equal(const char *a, const char *b);
 bool text_starts(const char *text, const char *start);
 bool text_ends(const char *text, const char *end);
 bool text_has(const char *text, const char *part);
-bool text_has_word(const char *words, const char *word); /* among words joined by spaces */
+bool text_has_word(const char *words, const char *word);       /* among words joined by spaces */
+bool text_matches_any(const char *patterns, const char *text); /* fnmatch's, joined likewise */
 const char *text_or(const char *text, const char *fallback);
 
 /* The index of `text` in a table that ends with NULL, or -1. */

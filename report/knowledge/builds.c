@@ -1,6 +1,5 @@
 #include "report/knowledge/builds.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "report/base/list.h"
@@ -108,12 +107,9 @@ const struct package_builds *builds_at(size_t index)
 
 const struct package_builds *builds_of_package(const char *name)
 {
-    for (size_t i = 0; i < COUNT(packages); i++) {
-        text_list patterns = texts_split(packages[i].packages, " ");
-        EACH (pattern, patterns)
-            if (fnmatch(*pattern, name, 0) == 0)
-                return &packages[i];
-    }
+    for (size_t i = 0; i < COUNT(packages); i++)
+        if (text_matches_any(packages[i].packages, name))
+            return &packages[i];
     return NULL;
 }
 

@@ -211,11 +211,7 @@ bool compiler_has_library(const char *stem)
 
 bool compiler_runs(const struct compiler *compiler, const char *program)
 {
-    text_list patterns = texts_split(compiler->programs, " ");
-    EACH (pattern, patterns)
-        if (program && fnmatch(*pattern, program, 0) == 0)
-            return true;
-    return false;
+    return text_matches_any(compiler->programs, program);
 }
 
 const struct compiler *compiler_timed_as(const char *program)

@@ -1,6 +1,5 @@
 #include "report/knowledge/system_libraries.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "report/base/path.h"
@@ -78,12 +77,9 @@ static const struct {
 
 const struct system_library *system_library_find(const char *name)
 {
-    for (size_t i = 0; name && i < COUNT(libraries); i++) {
-        text_list patterns = texts_split(libraries[i].names, " ");
-        EACH (pattern, patterns)
-            if (fnmatch(*pattern, path_base(name), 0) == 0)
-                return &libraries[i];
-    }
+    for (size_t i = 0; name && i < COUNT(libraries); i++)
+        if (text_matches_any(libraries[i].names, path_base(name)))
+            return &libraries[i];
     return NULL;
 }
 

@@ -144,7 +144,7 @@ bool told_take(struct telling *telling, const struct text_line *line)
 /* A build from another index than PyPI says in its version what it is for: "+cu128", "+cpu". */
 static void build_complete(struct package *package)
 {
-    const char *local = package->version ? package_local_version(package) : NULL;
+    const char *local = package_local_version(package);
     package->cpu_only |= text_equal(local, "cpu");
     if (local && !package->cuda && shape_fits("cu%d%$", local) && strlen(local) == strlen("cu128"))
         package->cuda = text_format("%.2s.%s", local + strlen("cu"), local + strlen("cu12"));

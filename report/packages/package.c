@@ -89,6 +89,6 @@ bool package_meets(const struct package *package, const char *specifiers)
 
 const char *package_local_version(const struct package *package)
 {
-    const char *plus = strchr(package->version, '+');
+    const char *plus = package->version ? strchr(package->version, '+') : NULL;
     return plus ? plus + 1 : NULL;
 }

@@ -1,7 +1,5 @@
 #include "report/redact/fields.h"
 
-#include <fnmatch.h>
-
 #include "report/base/list.h"
 #include "report/base/text.h"
 
@@ -89,13 +87,9 @@ static bool is_among(const char *record, const char *endings)
 
 static enum field_privacy privacy_of(const char *record, const char *name)
 {
-    for (size_t i = 0; i < COUNT(rows); i++) {
-        text_list patterns =
-            texts_split(is_among(record, rows[i].records) ? rows[i].fields : "", " ");
-        EACH (pattern, patterns)
-            if (fnmatch(*pattern, name, 0) == 0)
-                return rows[i].privacy;
-    }
+    for (size_t i = 0; i < COUNT(rows); i++)
+        if (is_among(record, rows[i].records) && text_matches_any(rows[i].fields, name))
+            return rows[i].privacy;
     return FIELD_IS_PRIVATE;
 }
 

@@ -2,22 +2,17 @@
 
 #include "report/base/version.h"
 #include "report/diagnose/fixes/paste.h"
+#include "report/diagnose/rules/wording/packages.h"
 #include "report/knowledge/frameworks.h"
-
-const char *build_title(const struct package *package)
-{
-    const struct framework *framework = framework_of_package(package->name);
-    return framework ? framework->title : package->name;
-}
 
 const char *build_describe(const struct examination *exam, const struct build_choice *choice)
 {
     struct change change = build_change(exam, choice);
     if (change_is_by_conda(exam, &change))
-        return text_format("%s for CUDA %s", build_title(choice->package),
+        return text_format("%s for CUDA %s", wording_package_name(choice->package),
                            version_cut(choice->build->cuda, 1));
-    return text_format("%s %s for CUDA %s", build_title(choice->package), choice->release->version,
-                       choice->build->cuda);
+    return text_format("%s %s for CUDA %s", wording_package_name(choice->package),
+                       choice->release->version, choice->build->cuda);
 }
 
 /* The packages that are compiled against the framework, and come from somewhere else. */
@@ -109,7 +104,7 @@ bool build_advise(struct finding *finding, const struct examination *exam,
         return fix_add(
             finding, text_format("Give %s an environment of its own, and install %s==%s there. No "
                                  "build that suits keeps every pin of this one, where %s.",
-                                 build_title(choice->package),
+                                 wording_package_name(choice->package),
                                  build_requirement(choice->builds, choice->build),
                                  choice->release->version, pin));
     struct change change = build_change(exam, choice);

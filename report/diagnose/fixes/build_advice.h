@@ -4,9 +4,6 @@
 
 #include "report/diagnose/fixes/build_change.h"
 
-/* "PyTorch", or the name of a package that is no framework. */
-const char *build_title(const struct package *package);
-
 /* "PyTorch 2.8.0 for CUDA 12.8" */
 const char *build_describe(const struct examination *exam, const struct build_choice *choice);
 

@@ -4,6 +4,7 @@
 #include "report/base/version.h"
 #include "report/diagnose/fixes/build_advice.h"
 #include "report/diagnose/fixes/paste.h"
+#include "report/diagnose/rules/wording/packages.h"
 #include "report/knowledge/frameworks.h"
 #include "report/knowledge/gpus.h"
 #include "report/knowledge/releases.h"
@@ -39,7 +40,7 @@ static struct build_choice least_demanding(const struct package *package, struct
 static void advise_without_build(struct finding *finding, const struct examination *exam,
                                  const struct package *package, struct demands demands)
 {
-    const char *title = build_title(package), *machine = machine_describe(&demands);
+    const char *title = wording_package_name(package), *machine = machine_describe(&demands);
     struct demands any_python = demands;
     any_python.python = NULL;
     struct build_choice choice = build_choose(package, &any_python);
@@ -83,7 +84,7 @@ static void advise_beyond_tables(struct finding *finding, const struct package *
     struct package last = *package;
     last.version = builds_newest(builds);
     struct build_choice choice = build_choose(&last, demands);
-    const char *title = build_title(package), *machine = machine_describe(demands);
+    const char *title = wording_package_name(package), *machine = machine_describe(demands);
     const char *hint =
         choice.build ? text_format(" For release %s, that is the one for CUDA %s%s%s.",
                                    choice.release->version, choice.build->cuda,

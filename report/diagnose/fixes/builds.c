@@ -6,6 +6,7 @@
 #include "report/base/version.h"
 #include "report/diagnose/fixes/build_advice.h"
 #include "report/diagnose/fixes/paste.h"
+#include "report/diagnose/rules/wording/packages.h"
 #include "report/packages/frameworks.h"
 
 bool builds_advise_rebuild(struct finding *finding, const struct examination *exam,
@@ -101,7 +102,7 @@ bool builds_advise_for_framework(struct finding *finding, const struct examinati
                                               choice.build->cudnn ? " and cuDNN " : "",
                                               text_or(choice.build->cudnn, ""));
     return build_advise(finding, exam, &choice, &demands,
-                        text_format("Install %s %s, for CUDA %s like %s", build_title(odd),
+                        text_format("Install %s %s, for CUDA %s like %s", wording_package_name(odd),
                                     choice.release->version, built_for,
                                     framework_describe(framework)));
 }

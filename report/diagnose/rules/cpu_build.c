@@ -54,7 +54,8 @@ static void check(const struct examination *exam, finding_list *findings)
         findings_add(findings, meant ? SEVERITY_NOTE : SEVERITY_WARNING, BASIS_INFERRED,
                      "%s was built without CUDA", framework_describe(framework));
     packages_add_once(&finding->packages, framework);
-    finding_say(finding, "package", "%s %s", framework->name, framework->version);
+    finding_say(finding, "package", "%s %s", framework->name,
+                text_or(framework->version, "(version unknown)"));
     finding_say(finding, "", "No driver, toolkit or setting can make this build use %s.",
                 exam->predicted ? "a GPU" : "this machine's GPU");
     if (was_asked_for(framework))

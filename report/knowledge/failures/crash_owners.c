@@ -1,8 +1,7 @@
 #include "report/knowledge/failures/crash_owners.h"
 
-#include <fnmatch.h>
-
 #include "report/base/list.h"
+#include "report/base/text.h"
 
 #define IN_WINDOWS                                                                                 \
     "Update the graphics driver in Windows, run wsl --update there, and update Mesa here. "        \
@@ -29,11 +28,8 @@ static const struct crash_owner owners[] = {
 
 const struct crash_owner *crash_owner_find(const char *path)
 {
-    for (size_t i = 0; i < COUNT(owners); i++) {
-        text_list patterns = texts_split(owners[i].patterns, " ");
-        EACH (pattern, patterns)
-            if (fnmatch(*pattern, path, 0) == 0)
-                return &owners[i];
-    }
+    for (size_t i = 0; i < COUNT(owners); i++)
+        if (text_matches_any(owners[i].patterns, path))
+            return &owners[i];
     return NULL;
 }

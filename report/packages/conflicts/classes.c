@@ -11,14 +11,9 @@
 static bool attribute_is_nobodys(const struct traceback *traceback, const struct owned_frame *asker,
                                  const struct party *provider)
 {
-    installed_list packages =
-        packages_imported(traceback->inquiry, frame_file_text(traceback, asker), NULL);
+    installed_list packages = packages_within_reach(traceback, asker);
     *LIST_ADD(packages) = asker->party.installed;
     *LIST_ADD(packages) = provider->installed;
-    if (asker->party.installed)
-        EACH (need, asker->party.installed->needs)
-            if (!need->extra)
-                *LIST_ADD(packages) = inquiry_package(traceback->inquiry, need->name);
     EACH (package, packages)
         if (*package && package_definition(*package, DEFINES_ATTRIBUTE, traceback->complaint.name))
             return false;
@@ -34,10 +29,6 @@ static bool knows_of(const struct traceback *traceback, const struct owned_frame
     EACH (package, imported)
         if (*package == provider->installed)
             return true;
-    if (asker->party.installed)
-        EACH (need, asker->party.installed->needs)
-            if (!need->extra && text_equal(need->name, provider->name))
-                return true;
     return false;
 }
 

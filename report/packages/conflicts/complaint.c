@@ -73,6 +73,16 @@ static bool matches(struct match *match, const char *pattern)
     return found;
 }
 
+/* Each pattern is compiled at its first use, and kept. */
+static bool matches_wording(struct match *match, size_t row)
+{
+    static regex_t compiled[COUNT(wordings)];
+    static bool ready[COUNT(wordings)];
+    if (!ready[row])
+        ready[row] = regcomp(&compiled[row], wordings[row].pattern, REG_EXTENDED) == 0;
+    return ready[row] && regexec(&compiled[row], match->text, MOST_GROUPS, match->groups, 0) == 0;
+}
+
 static const char *filled(const struct match *match, const char *form)
 {
     for (int i = 1; form && i < MOST_GROUPS; i++) {
@@ -90,7 +100,7 @@ struct complaint complaint_read(const char *message)
     struct match match = {.text = text_shorten(text_or(message, ""), LONGEST_MESSAGE)};
     for (size_t i = 0; i < COUNT(wordings); i++) {
         const struct complaint *form = &wordings[i].complaint;
-        if (matches(&match, wordings[i].pattern))
+        if (matches_wording(&match, i))
             return (struct complaint){form->kind, filled(&match, form->subject),
                                       filled(&match, form->name), filled(&match, form->file),
                                       filled(&match, form->wanted)};

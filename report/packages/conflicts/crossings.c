@@ -113,12 +113,7 @@ static struct conflict change_between(const struct crossing *crossing)
         (was_replaced(crossing, raiser->party.name) ||
          (caller->party.kind == PARTY_PACKAGE && was_replaced(crossing, caller->party.name))))
         return conflict_at(CONFLICT_OTHER, caller, raiser->party, NULL);
-    installed_list imported =
-        packages_imported(traceback->inquiry, frame_file_text(traceback, raiser), NULL);
-    if (raiser->party.installed)
-        EACH (need, raiser->party.installed->needs)
-            if (!need->extra)
-                *LIST_ADD(imported) = inquiry_package(traceback->inquiry, need->name);
+    installed_list imported = packages_within_reach(traceback, raiser);
     EACH (package, imported)
         if (*package && was_replaced(crossing, (*package)->package.name))
             return conflict_at(CONFLICT_OTHER, raiser, party_of_installed(*package), NULL);

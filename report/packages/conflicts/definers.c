@@ -35,6 +35,18 @@ installed_list packages_imported(const struct inquiry *inquiry, const char *file
     return packages;
 }
 
+installed_list packages_within_reach(const struct traceback *traceback,
+                                     const struct owned_frame *frame)
+{
+    installed_list packages =
+        packages_imported(traceback->inquiry, frame_file_text(traceback, frame), NULL);
+    if (frame->party.installed)
+        EACH (need, frame->party.installed->needs)
+            if (!need->extra)
+                *LIST_ADD(packages) = inquiry_package(traceback->inquiry, need->name);
+    return packages;
+}
+
 /* The nearer a package is to the frame, the earlier it comes. */
 static installed_list candidates_list(const struct traceback *traceback,
                                       const struct owned_frame *from)

@@ -20,4 +20,9 @@ struct party definer_base(const struct inquiry *inquiry, struct definer definer,
 installed_list packages_imported(const struct inquiry *inquiry, const char *file_text,
                                  const char *used_in);
 
+/* Those that the frame's file imports, and those that its package always needs. Some may be NULL.
+ */
+installed_list packages_within_reach(const struct traceback *traceback,
+                                     const struct owned_frame *frame);
+
 #endif

@@ -115,8 +115,9 @@ static struct child child_plan(const struct sandbox *sandbox, const setting_list
                           .guard = sandbox->mirror.shares ? &sandbox->guard : NULL};
     for (char **entry = environ; *entry; entry++) {
         const char *value = strchr(*entry, '=') ? strchr(*entry, '=') + 1 : "";
-        if (!text_equal(value, paths_in_copy(sandbox, value)))
-            set(&child, text_between(*entry, "", "="), paths_in_copy(sandbox, value));
+        const char *in_copy = paths_in_copy(sandbox, value);
+        if (!text_equal(value, in_copy))
+            set(&child, text_between(*entry, "", "="), in_copy);
     }
     EACH (setting, *variables)
         set(&child, setting->name, setting->value ? paths_in_copy(sandbox, setting->value) : NULL);

@@ -6,6 +6,7 @@
 void proposal_add(struct proposal *proposal, move_list moves, int rank, const char *reason)
 {
     move_list kept = {0};
+    bool moves_held = false;
     EACH (move, moves) {
         const struct package *package = stock_package(proposal->stock, move->name);
         const char *version = move_version(move);
@@ -16,11 +17,8 @@ void proposal_add(struct proposal *proposal, move_list moves, int rank, const ch
             continue;
         move->fault = proposal->fault;
         *LIST_ADD(kept) = *move;
+        moves_held |= package && package_is_held(package->name);
     }
-    bool moves_held = false;
-    EACH (package, proposal->stock->python.packages)
-        EACH (move, kept)
-            moves_held |= package_is_held(package->name) && text_equal(move->name, package->name);
     if (kept.count)
         *LIST_ADD(proposal->candidates) =
             (struct candidate){kept, reason, rank + (moves_held ? RANK_FRAMEWORK : 0)};

@@ -78,14 +78,6 @@ struct jit_forecast jit_forecast_make(const struct examination *exam)
     return forecast;
 }
 
-bool exam_holds(const struct examination *exam, const struct process *process)
-{
-    EACH (member, exam->cohort->members)
-        if (*member == process)
-            return true;
-    return false;
-}
-
 struct refusal exam_refusal(const struct examination *exam)
 {
     return exam->explained.gpu ? (struct refusal){0}

@@ -27,9 +27,6 @@ bool code_is_along_for_the_ride(const struct examination *exam, const struct lib
 /* Empty where the trace shows what really happened, or where something else comes first. */
 struct jit_forecast jit_forecast_make(const struct examination *exam);
 
-/* A finding about the whole job is made once, in the cohort of the process that it rests on. */
-bool exam_holds(const struct examination *exam, const struct process *process);
-
 /* The first refusal of GPU code, unless a finding says already why the GPU cannot be used. */
 struct refusal exam_refusal(const struct examination *exam);
 

@@ -217,6 +217,14 @@ bool exam_has_no_gpu(const struct examination *exam)
     return system->bus_known && !exam->driver.started && !exam_shows_gpu(exam);
 }
 
+bool exam_holds(const struct examination *exam, const struct process *process)
+{
+    EACH (member, exam->cohort->members)
+        if (*member == process)
+            return true;
+    return false;
+}
+
 bool exam_job_used_gpu(const struct examination *exam)
 {
     EACH (cohort, *exam->cohorts)

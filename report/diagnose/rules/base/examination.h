@@ -92,6 +92,9 @@ bool exam_shows_gpu(const struct examination *exam);
 /* What LD_LIBRARY_PATH was outside the job, if the job changed it on the way; else NULL. */
 const char *exam_overridden_path(const struct examination *exam);
 
+/* A finding about the whole job is made once, in the cohort of the process that it rests on. */
+bool exam_holds(const struct examination *exam, const struct process *process);
+
 /* Whether any process of the job did more with a GPU than count it. */
 bool exam_job_used_gpu(const struct examination *exam);
 

@@ -245,21 +245,13 @@ static void loss_answer(topic_answer_list *answers, const struct examination *ex
     }
 }
 
-static bool is_in_cohort(const struct examination *exam, const struct process *process)
-{
-    EACH (member, exam->cohort->members)
-        if (*member == process)
-            return true;
-    return false;
-}
-
 /* Ranks that met the same fault a moment later are in other cohorts, if they ended otherwise. */
 static void fellow_ranks_add(struct finding *finding, const struct examination *exam)
 {
     const struct symptom *root = exam->outcome->root;
     EACH (each, exam->outcome->following)
         if (root->known && (*each)->known == root->known && (*each)->process->rank != NOT_KNOWN &&
-            !is_in_cohort(exam, (*each)->process))
+            !exam_holds(exam, (*each)->process))
             *LIST_ADD(finding->processes) = (*each)->process;
 }
 

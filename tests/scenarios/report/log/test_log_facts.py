@@ -56,6 +56,12 @@ def test_the_driver_and_the_build_decide_between_the_causes(lab, told):
     assert "uses CUDA 12.4, but the driver runs CUDA 11.4" in finding["headline"]
 
 
+def test_a_paste_that_names_the_build_of_torch_but_not_its_version(lab):
+    error = traceback("AssertionError: Torch not compiled with CUDA enabled", "torch/__init__.py")
+    [finding] = why(lab, "CUDA used to build PyTorch: None\n" + error)["findings"]
+    assert finding["id"] == "cpu-build" and "(null)" not in str(finding)
+
+
 def test_a_list_alone_is_no_fault(lab):
     report = why(lab, SMI + "torch==2.5.1+cu118\ntorchvision==0.19.0\n")
     assert (report["failure"], report["findings"]) == (None, [])

@@ -13,7 +13,7 @@ def configured(lab):
 def test_a_configured_folder_that_ldconfig_has_not_seen(lab):
     wrapper = mounted((configured(lab), "/etc/ld.so.conf"))
     run = Diagnosed(lab, [lab.opener(), "libcudnn.so.8"], wrapper=wrapper)
-    assert commands(run.only("stale-ld-cache"))[0].removeprefix("sudo ") == "ldconfig"
+    assert commands(run.only("stale-ld-cache"))[0] == "ldconfig"
     run.repaired()
 
 
