@@ -1,5 +1,8 @@
 #include "report/gather/conflicts.h"
 
+#include <inttypes.h>
+
+#include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/packages/conflicts/find.h"
@@ -12,7 +15,8 @@ enum { LAST_STATEMENTS = 6, MOST_INQUIRIES = 24, LONGEST_HIDDEN = 300 };
 struct gathering {
     struct facts *facts;
     const struct swallowed *swallowed;
-    struct conflict_facts asked; /* its conflicts include those of no kind */
+    struct map asked;            /* from an exception's whole text to its conflict, of any kind */
+    LIST(struct conflict *) met; /* the same, in their order */
 };
 
 static text_list files_loaded(const struct process *process)
@@ -40,34 +44,51 @@ static const struct python *python_of(const struct facts *facts, const struct pr
     return found ? found : facts->pythons.items;
 }
 
-static void statement_examine(struct gathering *gathering, const struct process *process,
-                              const struct statement *statement)
+static const char *whole_text(const struct statement *statement)
+{
+    text_list parts = {0};
+    for (const struct statement *link = statement; link; link = link->inner) {
+        texts_add(&parts, text_format("%s: %s", text_or(link->type, ""), link->message));
+        EACH (frame, link->frames)
+            texts_add(&parts, text_format("%s:%" PRId64, text_or(frame->file, ""), frame->line));
+    }
+    return texts_join(&parts, "\n");
+}
+
+static struct conflict conflict_seek(const struct gathering *gathering,
+                                     const struct process *process,
+                                     const struct statement *statement)
 {
     struct facts *facts = gathering->facts;
-    if (!statement->frames.count || gathering->asked.conflicts.count == MOST_INQUIRIES ||
-        conflict_behind(&gathering->asked, statement))
-        return;
     const struct job job = {process->exe, .cwd = process->environment->cwd,
                             .variables = process->environment->variables};
     struct inquiry inquiry = {facts->index, python_of(facts, process, statement), &job,
                               &facts->conflicts, .loaded = files_loaded(process)};
     inquiry_find_folders(&inquiry, &process->argv, &statement->frames);
 
-    struct conflict conflict = {0}, key;
-    conflict_bind(&key, statement);
     const struct swallowed *swallowed = gathering->swallowed;
-    if (swallowed->real &&
-        conflict_behind(&(struct conflict_facts){.conflicts = {&key, 1, 1}}, swallowed->shown)) {
-        conflict = conflict_find(&inquiry, swallowed->real);
-        conflict.hidden = text_shorten(
-            text_format("%s: %s", swallowed->real->type, swallowed->real->message), LONGEST_HIDDEN);
-        conflict_bind(&conflict, statement);
-    } else {
-        conflict = conflict_find(&inquiry, statement);
+    if (!swallowed->real || !text_equal(whole_text(swallowed->shown), whole_text(statement)))
+        return conflict_find(&inquiry, statement);
+    struct conflict conflict = conflict_find(&inquiry, swallowed->real);
+    conflict.hidden = text_shorten(
+        text_format("%s: %s", swallowed->real->type, swallowed->real->message), LONGEST_HIDDEN);
+    return conflict;
+}
+
+static void statement_examine(struct gathering *gathering, const struct process *process,
+                              const struct statement *statement)
+{
+    if (!statement->frames.count)
+        return;
+    const char *text = whole_text(statement);
+    struct conflict *conflict = map_get(&gathering->asked, text);
+    if (!conflict && gathering->met.count < MOST_INQUIRIES) {
+        conflict = *LIST_ADD(gathering->met) = NEW(struct conflict);
+        *conflict = conflict_seek(gathering, process, statement);
+        map_put(&gathering->asked, text)->value = conflict;
     }
-    *LIST_ADD(gathering->asked.conflicts) = conflict;
-    if (conflict.kind)
-        *LIST_ADD(facts->conflicts.conflicts) = conflict;
+    if (conflict)
+        conflict_bind(conflict, statement);
 }
 
 /* That of the job's last traceback, or else its first. */
@@ -102,6 +123,9 @@ void conflicts_gather(struct facts *facts, const struct trace *trace, const char
             if (text_equal((*each)->host, host) && !(*each)->other_root && said->count >= back)
                 statement_examine(&gathering, *each, said->items[said->count - back]);
         }
+    EACH (conflict, gathering.met)
+        if ((*conflict)->kind)
+            *LIST_ADD(found->conflicts) = **conflict;
     found->held = standing_held(&relations, &found->conflicts);
 
     /* A job that went on without one of its packages is nothing to go back to. */

@@ -15,14 +15,19 @@ static const struct schema party_schema = SCHEMA(
     FIELD(site, FIELD_TEXT), FIELD(oldest_python, FIELD_NUMBER), FIELD(metadata_format, FIELD_TEXT));
 #undef RECORD
 
+#define RECORD struct occurrence
+static const struct schema occurrence_schema = SCHEMA(
+    FIELD(time, FIELD_NUMBER), FIELD(chain, FIELD_NUMBER));
+#undef RECORD
+
 #define RECORD struct conflict
 static const struct schema conflict_schema = SCHEMA(
     FIELD(kind, FIELD_WORD, conflict_kind_names), FIELD(user, FIELD_RECORD, &party_schema),
     FIELD(provider, FIELD_RECORD, &party_schema), FIELD(name, FIELD_NAME), FIELD(callee, FIELD_NAME),
     FIELD(file, FIELD_TEXT), FIELD(line, FIELD_NUMBER), FIELD(wanted, FIELD_TEXT),
     FIELD(removed, FIELD_FLAG), FIELD(hidden, FIELD_TEXT), FIELD(requirements, FIELD_TEXTS),
-    FIELD(extra, FIELD_TEXT), FIELD(elsewhere, FIELD_TEXT), FIELD(folder, FIELD_TEXT), FIELD(depth, FIELD_NUMBER),
-    FIELD(last_line, FIELD_NUMBER), FIELD(chain, FIELD_NUMBER));
+    FIELD(extra, FIELD_TEXT), FIELD(elsewhere, FIELD_TEXT), FIELD(folder, FIELD_TEXT),
+    FIELD(occurrences, FIELD_LIST, &occurrence_schema));
 #undef RECORD
 
 #define RECORD struct pin
@@ -44,26 +49,28 @@ const struct schema conflict_facts_schema = SCHEMA(
 #undef RECORD
 /* clang-format on */
 
-void conflict_bind(struct conflict *conflict, const struct statement *statement)
+static struct occurrence occurrence_of(const struct statement *statement)
 {
-    const frame_list *frames = &statement->frames;
-    conflict->depth = (int64_t)frames->count;
-    conflict->last_line = frames->count ? frames->items[frames->count - 1].line : 0;
-    conflict->chain = 0;
+    struct occurrence occurrence = {.time = statement->time};
     for (const struct statement *link = statement; link; link = link->inner)
         EACH (frame, link->frames)
-            conflict->chain = (conflict->chain * 31 + (frame->line & 0xFFFFF)) % 1000000007;
+            occurrence.chain = (occurrence.chain * 31 + (frame->line & 0xFFFFF)) % 1000000007;
+    return occurrence;
+}
+
+void conflict_bind(struct conflict *conflict, const struct statement *statement)
+{
+    *LIST_ADD(conflict->occurrences) = occurrence_of(statement);
 }
 
 const struct conflict *conflict_behind(const struct conflict_facts *facts,
                                        const struct statement *statement)
 {
-    struct conflict key;
-    conflict_bind(&key, statement);
+    struct occurrence wanted = occurrence_of(statement);
     EACH (conflict, facts->conflicts)
-        if (conflict->depth == key.depth && conflict->last_line == key.last_line &&
-            conflict->chain == key.chain)
-            return conflict;
+        EACH (each, conflict->occurrences)
+            if (each->time == wanted.time && each->chain == wanted.chain)
+                return conflict;
     return NULL;
 }
 

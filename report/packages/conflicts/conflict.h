@@ -43,6 +43,12 @@ enum conflict_kind {
     CONFLICT_TWO_RELEASES, /* the provider's folder holds release `name` of it too */
 };
 
+/* One time that an exception was raised. Numbers tell which, since redaction rewrites texts. */
+struct occurrence {
+    int64_t time, chain; /* the statement's, and a digest of its frames' line numbers */
+};
+typedef LIST(struct occurrence) occurrence_list;
+
 /* What lies behind one exception: `user` wants something of `provider`. */
 struct conflict {
     enum conflict_kind kind;
@@ -60,8 +66,7 @@ struct conflict {
     const char *elsewhere;  /* another interpreter that has it */
     const char *folder;     /* of the user's, which holds it but is not searched */
 
-    /* Which exception it explains. Numbers do, since redaction rewrites texts. */
-    int64_t depth, last_line, chain;
+    occurrence_list occurrences; /* many ranks may raise the same exception */
 };
 typedef LIST(struct conflict) conflict_list;
 
@@ -93,7 +98,7 @@ struct conflict_facts {
 
 extern const struct schema conflict_facts_schema;
 
-/* Marks the conflict as the one behind this exception. */
+/* Marks the conflict as the one behind this exception, besides any others. */
 void conflict_bind(struct conflict *conflict, const struct statement *statement);
 const struct conflict *conflict_behind(const struct conflict_facts *facts,
                                        const struct statement *statement);

@@ -151,8 +151,8 @@ static int64_t oldest_python_in(const char *metadata)
 
 static void age_read(struct party *party)
 {
-    const char *text =
-        party->installed ? disk_read(path_join(party->installed->metadata, "METADATA")) : NULL;
+    const char *folder = party->installed ? party->installed->metadata : NULL;
+    const char *text = folder ? disk_read(path_join(folder, "METADATA")) : NULL;
     if (!text)
         return;
     text_list formats = manifest_field(text, "Metadata-Version");
@@ -168,6 +168,5 @@ struct conflict conflict_find(const struct inquiry *inquiry, const struct statem
         conflict = chain_search(inquiry, statement, NULL, 0);
     age_read(&conflict.user);
     age_read(&conflict.provider);
-    conflict_bind(&conflict, statement);
     return conflict;
 }

@@ -133,3 +133,11 @@ def test_a_module_that_was_compiled_for_another_python(site):
 def test_a_python_that_was_built_without_a_module(site):
     hide = "import sys\nsys.path = [p for p in sys.path if 'lib-dynload' not in p]\nimport lzma"
     assert "lacks its own module _lzma" in site.run(hide).only("module-missing")["headline"]
+
+
+def test_two_exceptions_on_the_same_line_are_told_apart(site, lab):
+    job = ["sh", "-c", '"$0" -c "import aaa"; "$0" -c "import bbb"', site.python]
+    run = Diagnosed(lab, job)
+    redacted = lab.report(run.result.trace, "--redact")
+    assert "bbb" in run.only("module-missing")["headline"]
+    assert [finding["id"] for finding in redacted["findings"]] == ["module-missing"]
