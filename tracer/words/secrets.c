@@ -4,9 +4,10 @@
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define URL_ENDS " \t\n\"'<>"
 
 enum { SHORTEST_VALUE = 4, SURE_LENGTH = 8, LONGEST_NAME = 64, LONGEST_WORD = 12 };
-enum { GENERATED_LENGTH = 12 };
+enum { GENERATED_LENGTH = 12, LONGEST_PASSWORD = 256 };
 
 static const char mask[] = "***";
 
@@ -127,16 +128,61 @@ static struct cut noted_value(const struct secrets *secrets, struct place place)
     return (struct cut){0, longest};
 }
 
-/* The last @ counts, since people leave one in a password unescaped. */
+static const char *find_any(const char *text, const char *end, const char *set)
+{
+    while (text < end && !is_one_of(*text, set))
+        text++;
+    return text;
+}
+
+static bool is_number(const char *text, const char *end)
+{
+    while (text < end && (unsigned)*text - '0' < 10)
+        text++;
+    return text == end;
+}
+
+static const char *nearer(const char *at, const char *end, size_t most)
+{
+    return (size_t)(end - at) > most ? at + most : end;
+}
+
+/* People leave an @ or a slash in a password unescaped. So the last @ counts, and a slash ends the
+ * search only where what follows the colon can be a port. */
 static struct cut url_credentials(struct place place)
 {
     static const char mark[] = "://";
     if (place.end - place.at < 3 || memcmp(place.at, mark, 3) != 0)
         return (struct cut){0};
-    const char *start = place.at + 3, *last = start;
-    for (const char *at = start; at < place.end && !is_one_of(*at, "/ \t\n\"'<>"); at++)
-        last = *at == '@' ? at : last;
-    return (struct cut){3, (size_t)(last - start)};
+    const char *start = place.at + 3, *end = find_any(start, place.end, "/" URL_ENDS);
+    const char *last = memrchr(start, '@', (size_t)(end - start));
+    const char *colon = find_any(start, end, ":");
+    if (!last && colon < end && *start != '[' && !is_number(colon + 1, end)) {
+        end = find_any(end, nearer(end, place.end, LONGEST_PASSWORD), URL_ENDS);
+        last = memrchr(start, '@', (size_t)(end - start));
+    }
+    return (struct cut){3, last ? (size_t)(last - start) : 0};
+}
+
+/* curl's -u NAME:PASSWORD. Docker's has two numbers. */
+static struct cut user_option(struct place place)
+{
+    static const char options[][LONGEST_WORD + 1] = {"-u", "--user", "--proxy-user"};
+    const char *limit = nearer(place.at, place.end, LONGEST_PASSWORD);
+    size_t length = *place.at == '-' ? run_of(place.at, limit, "-") : 0, i = 0;
+    while (i < COUNT_OF(options) &&
+           (strlen(options[i]) != length || memcmp(options[i], place.at, length) != 0))
+        i++;
+    if (i == COUNT_OF(options))
+        return (struct cut){0};
+    const char *name = place.at + length;
+    while (name < limit && is_one_of(*name, " =,'\""))
+        name++;
+    const char *colon = find_any(name, limit, ":/" URL_ENDS);
+    if (colon == limit || *colon != ':' || is_number(name, colon))
+        return (struct cut){0};
+    const char *end = find_any(colon + 1, place.end, URL_ENDS);
+    return (struct cut){(size_t)(colon + 1 - place.at), (size_t)(end - colon - 1)};
 }
 
 static struct cut known_shape(struct place place)
@@ -156,11 +202,20 @@ static struct cut known_shape(struct place place)
 /* Whether it starts with what no person would choose as a word or a name. */
 static bool looks_generated(const char *value, const char *end)
 {
-    size_t length = run_of(value, end - value > LONGEST_NAME ? value + LONGEST_NAME : end, "");
+    size_t length = run_of(value, nearer(value, end, LONGEST_NAME), "");
     size_t digits = 0;
     for (size_t i = 0; i < length; i++)
         digits += value[i] <= '9';
     return length >= GENERATED_LENGTH && digits && digits < length;
+}
+
+/* Whether a colon after it starts a setting's value, and not the message of an exception or the
+ * rest of a sentence, as after "InvalidPassword" or "token". */
+static bool is_setting(const char *name, size_t length)
+{
+    static const char plain[][LONGEST_WORD] = {"password", "passwd", "passphrase", "secret",
+                                               "apikey"};
+    return memchr(name, '_', length) || listed(name, length, plain, COUNT_OF(plain), true);
 }
 
 /* token=VALUE, password = "VALUE", 'api_key': 'VALUE', --token VALUE, '--token', 'VALUE' and the
@@ -172,13 +227,16 @@ static bool gap_assigns(const char *name, const char *gap, const char *value)
         (name[1] == '-' || *gap == ':'))
         return true;
     if (!is_one_of(value[-1], "'\""))
-        return *gap == '=' && length == 1;
-    return memchr(gap, '=', length) || (is_one_of(*gap, "'\"") && memchr(gap, ':', length));
+        return (*gap == '=' && length == 1) ||
+               (*gap == ':' && is_setting(name, (size_t)(gap - name)));
+    return memchr(gap, '=', length) ||
+           (memchr(gap, ':', length) &&
+            (is_one_of(*gap, "'\"") || is_setting(name, (size_t)(gap - name))));
 }
 
 static struct cut named_value(struct place place)
 {
-    const char *limit = place.end - place.at > LONGEST_NAME ? place.at + LONGEST_NAME : place.end;
+    const char *limit = nearer(place.at, place.end, LONGEST_NAME);
     const char *gap = place.at + run_of(place.at, limit, "-_"), *value = gap;
     while (value < limit && is_one_of(*value, " =:,'\""))
         value++;
@@ -207,9 +265,10 @@ static struct cut cut_at(const struct secrets *secrets, struct place place, bool
     struct cut cut = url_credentials(place);
     if (!cut.removed && !is_alphanumeric(place.before))
         cut = known_shape(place);
-    if (!cut.removed && !is_alphanumeric(place.before) && !is_one_of(place.before, "-_"))
-        cut = named_value(place);
-    return cut;
+    if (cut.removed || is_alphanumeric(place.before) || is_one_of(place.before, "-_"))
+        return cut;
+    cut = user_option(place);
+    return cut.removed ? cut : named_value(place);
 }
 
 static size_t pass(const struct secrets *secrets, char *text, size_t length, bool noted_only)
