@@ -218,9 +218,11 @@ bool toml_file_save(const struct toml_file *file, struct failure *failure)
     int out = stat(path, &status) == 0 && access(path, W_OK) == 0 ? mkostemp(draft, O_CLOEXEC) : -1;
     if (out < 0)
         return fail_errno(failure, "write", path);
-    /* Only root can give a file away, and nobody else has to. */
-    bool written = (geteuid() != 0 || fchown(out, status.st_uid, status.st_gid) == 0) &&
-                   fchmod(out, status.st_mode & ALLPERMS) == 0 && dprintf(out, "%s", text) >= 0;
+    /* Only root can give a file away. Another user keeps its group, if that is one of theirs. */
+    bool is_root = geteuid() == 0;
+    bool written =
+        (fchown(out, is_root ? status.st_uid : (uid_t)-1, status.st_gid) == 0 || !is_root) &&
+        fchmod(out, status.st_mode & ALLPERMS) == 0 && dprintf(out, "%s", text) >= 0;
     if (close(out) == 0 && written && rename(draft, path) == 0)
         return true;
     fail_errno(failure, "write", path);

@@ -32,6 +32,9 @@ static bool limits_parse(const struct options *options, struct search_limits *li
             return fail(failure, "--%s takes a number above 0 and up to %d, not '%s'",
                         given[i].name, LARGEST_LIMIT, word);
     }
+    if (given[0].value != (double)(size_t)given[0].value)
+        return fail(failure, "--trials takes a whole number, not '%s'",
+                    option_value(options, OPTION_TRIALS));
     *limits = (struct search_limits){(size_t)given[0].value, given[1].value, given[2].value * 60,
                                      (int64_t)(given[3].value * 1e6),
                                      option_value(options, OPTION_BUILD)};

@@ -61,6 +61,11 @@ struct call {
     enum call_kind kind;
 };
 
+static inline bool call_succeeded(const struct call *call)
+{
+    return call->ns != NOT_KNOWN && !call->result;
+}
+
 struct cache_size {
     const char *path, *when;
     int64_t bytes, files, writable; /* or NOT_KNOWN */

@@ -220,7 +220,7 @@ static bool was_overcome(const struct call *failed, const struct process *proces
 {
     for (const struct call *call = failed + 1; call < process->calls.items + process->calls.count;
          call++)
-        if (!call->result && call->ns != NOT_KNOWN && text_equal(call->function, failed->function))
+        if (call_succeeded(call) && text_equal(call->function, failed->function))
             return true;
     return false;
 }

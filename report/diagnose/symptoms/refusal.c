@@ -18,8 +18,7 @@ static bool is_overcome(const struct process *process, const struct call *refuse
     for (const struct call *call = refused + 1; call < process->calls.items + process->calls.count;
          call++)
         if (call->kind == CALL_MODULE && call->images && call->owner == refused->owner &&
-            !call->result && call->ns != NOT_KNOWN &&
-            (!call->module || call->module != refused->module))
+            call_succeeded(call) && (!call->module || call->module != refused->module))
             return true;
     return false;
 }

@@ -3,6 +3,7 @@
 #include <sys/sysmacros.h>
 
 #include "report/base/disk.h"
+#include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/base/watchdog.h"
@@ -35,14 +36,6 @@ static int larger_first(const void *a, const void *b)
     return (x->bytes < y->bytes) - (x->bytes > y->bytes);
 }
 
-static bool is_listed(const struct gpu_use *gpu, unsigned pid)
-{
-    EACH (occupant, gpu->occupants)
-        if (occupant->pid == pid)
-            return true;
-    return false;
-}
-
 /* A pid of the host may be another process's in a container. */
 static bool is_ours_to_see(const struct asking *asking, unsigned pid)
 {
@@ -51,7 +44,7 @@ static bool is_ours_to_see(const struct asking *asking, unsigned pid)
 }
 
 static void occupants_add(struct gpu_use *gpu, const struct asking *asking, void *device,
-                          const char *function)
+                          const char *function, struct map *seen)
 {
     int (*list)(void *, unsigned *, struct nvml_process *) = dlsym(asking->nvml, function);
     struct nvml_process *processes = memory_alloc(MOST_PROCESSES * sizeof *processes);
@@ -62,7 +55,7 @@ static void occupants_add(struct gpu_use *gpu, const struct asking *asking, void
         unsigned pid = processes[i].pid;
         struct occupant occupant = {
             .pid = pid, .bytes = processes[i].bytes > INT64_MAX ? 0 : (int64_t)processes[i].bytes};
-        if (is_listed(gpu, pid))
+        if (!map_add_once(seen, text_format("%u", pid)))
             continue;
         if (!is_ours_to_see(asking, pid) ||
             occupant_describe(&occupant, (int)pid, asking->failed_us))
@@ -90,8 +83,9 @@ static struct gpu_use gpu_survey(const struct asking *asking, void *device)
     char uuid[UUID_BYTES + 1] = "";
     if (get_uuid && get_uuid(device, uuid, UUID_BYTES) == 0)
         gpu.uuid = text_copy(uuid);
-    occupants_add(&gpu, asking, device, "nvmlDeviceGetComputeRunningProcesses_v3");
-    occupants_add(&gpu, asking, device, "nvmlDeviceGetGraphicsRunningProcesses_v3");
+    struct map seen = {0}; /* a process can be in both lists */
+    occupants_add(&gpu, asking, device, "nvmlDeviceGetComputeRunningProcesses_v3", &seen);
+    occupants_add(&gpu, asking, device, "nvmlDeviceGetGraphicsRunningProcesses_v3", &seen);
     LIST_SORT(gpu.occupants, larger_first);
     if (gpu.occupants.count > MOST_OCCUPANTS)
         gpu.occupants.count = MOST_OCCUPANTS;

@@ -89,12 +89,17 @@ static char *const *ended(const text_list *texts)
     return (char *const *)all.items;
 }
 
-static char *const *variables_of(const struct child *child)
+/* Our own variables as the job gets them, and those that the trial adds. */
+static char *const *variables_of(const struct child *child, const struct attempt *attempt)
 {
-    text_list entries = {0};
-    for (char **entry = environ; *entry; entry++) {
-        const char *name = text_between(*entry, "", "="), *value = child_variable(child, name);
-        texts_add_once(&entries, value ? text_format("%s=%s", name, value) : NULL);
+    text_list names = {0}, entries = {0};
+    for (char **entry = environ; *entry; entry++)
+        texts_add(&names, text_between(*entry, "", "="));
+    EACH (variable, attempt->variables)
+        texts_add(&names, variable->name);
+    EACH (name, names) {
+        const char *value = child_variable(child, *name);
+        texts_add_once(&entries, value ? text_format("%s=%s", *name, value) : NULL);
     }
     return ended(&entries);
 }
@@ -170,7 +175,7 @@ struct fault *attempt_make(struct bench *bench, const struct attempt *attempt,
     child_start(&child);
     struct job job = survey_own_job(child.words.items[0]);
     launch_record_start(&launch, child.pid, ended(&child.words), program_examine(&job).path,
-                        variables_of(&child));
+                        variables_of(&child, attempt));
     enum run_end end = RUN_ENDED;
     bool watched = job_watch(bench, attempt, &child, &end);
     double seconds = clock_seconds(CLOCK_MONOTONIC) - start;

@@ -206,7 +206,7 @@ bool exam_shows_gpu(const struct examination *exam)
     EACH (cohort, *exam->cohorts)
         EACH (call, cohort->first->calls)
             if (cohort->first->facts == exam->process->facts && call->kind == CALL_INIT &&
-                call->ns != NOT_KNOWN && !call->result)
+                call_succeeded(call))
                 return true;
     return exam->gpu || system_shows_gpu(&exam->facts->system);
 }

@@ -103,7 +103,7 @@ static enum proof forked(const struct inquiry *inquiry, struct finding *draft)
 {
     for (const struct process *image = inquiry->process->parent; image; image = image->parent)
         EACH (call, image->calls)
-            if (call->kind == CALL_INIT && call->ns != NOT_KNOWN && !call->result) {
+            if (call->kind == CALL_INIT && call_succeeded(call)) {
                 finding_say(draft, "", "Its parent, process %d, had called %s%s%s.", image->pid,
                             call->function, call->owner ? " from " : "",
                             call->owner ? path_base(call->owner) : "");

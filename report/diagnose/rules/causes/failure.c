@@ -205,7 +205,7 @@ static bool is_tried_again(const struct process *process, const struct call *fai
 {
     for (const struct call *call = failed + 1; call < process->calls.items + process->calls.count;
          call++)
-        if (text_equal(call->function, failed->function) && !call->result)
+        if (text_equal(call->function, failed->function) && call_succeeded(call))
             return true;
     return false;
 }

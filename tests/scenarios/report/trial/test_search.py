@@ -204,6 +204,7 @@ def test_the_limits(lab, site):
 def test_bad_arguments_are_named(lab):
     for words, complaint in (
         (["--trials", "many", "--", "true"], "--trials takes a number"),
+        (["--trials", "0.5", "--", "true"], "--trials takes a whole number"),
         (["--apply"], "takes the command that fails"),
         (["--apply", "--undo"], "exclude each other"),
         (["--undo"], "no --apply to undo"),
