@@ -9,6 +9,9 @@
 /* `all_processes` is how many the trace has: a finding that concerns only some says which. */
 void finding_print(struct terminal *terminal, const struct finding *finding, size_t all_processes);
 void finding_print_headline(struct terminal *terminal, const struct finding *finding);
+/* What the fix should save, in words, or NULL. */
+const char *fix_saving(const struct fix *fix);
+
 void fix_print(struct terminal *terminal, const char *label, const struct fix *fix);
 
 void evidence_print(struct terminal *terminal, const evidence_list *evidence);

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "report/diagnose/rules/base/rule.h"
 #include "report/render/finding.h"
 #include "report/render/shell.h"
@@ -7,6 +9,9 @@ json_t *fix_json(const struct fix *fix)
     json_t *object = json_pack("{so}", "summary", json_text(shell_summary(fix)));
     if (fix->steps.count)
         json_object_set_new(object, "command", json_text(shell_command(&fix->steps)));
+    if (fix_saving(fix))
+        json_object_set_new(object, "estimated_seconds_saved",
+                            json_real(round(fix->saves * 10) / 10));
     setting_list env = fix_settings(fix);
     if (env.count)
         json_object_set_new(object, "env", json_object());

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/base/units.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/render/finding.h"
 #include "report/render/shell.h"
@@ -96,11 +97,24 @@ static void steps_print(struct terminal *terminal, const step_list *steps)
     }
 }
 
+const char *fix_saving(const struct fix *fix)
+{
+    static const double least_worth_saying = 0.5;
+    return fix->saves >= least_worth_saying
+               ? text_format("about %s of a start like this one (an estimate)",
+                             units_duration(fix->saves))
+               : NULL;
+}
+
 void fix_print(struct terminal *terminal, const char *label, const struct fix *fix)
 {
     label_print(terminal, STYLE_FIX, label);
     terminal_wrap(terminal, STYLE_PLAIN, TEXT_COLUMN, shell_summary(fix));
     steps_print(terminal, &fix->steps);
+    if (fix_saving(fix)) {
+        label_print(terminal, STYLE_PLAIN, "saves");
+        terminal_wrap(terminal, STYLE_PLAIN, TEXT_COLUMN, fix_saving(fix));
+    }
 }
 
 /* Only ranks and hosts mean anything to a reader; a job's helper processes do not. */

@@ -9,6 +9,7 @@ struct fix {
     step_list steps;   /* none for advice that only a person can follow */
     text_list options; /* that end the summary: the user adds them to a command of their own */
     bool partial;      /* its steps alone are not known to be enough */
+    double saves;      /* seconds of a start like this one, as an estimate; 0 if none is made */
 };
 typedef LIST(struct fix) fix_list;
 

@@ -37,8 +37,8 @@ static bool move_step(struct paste *paste, const struct cache_verdict *verdict)
     return true;
 }
 
-/* Adds what no variable can do to `words`. */
-static void cure_add(struct paste *paste, text_list *words, const struct cache_verdict *verdict)
+/* Adds what no variable can do to `words`, and is then false. */
+static bool cure_add(struct paste *paste, text_list *words, const struct cache_verdict *verdict)
 {
     const struct cache_use *use = &verdict->use;
     const struct cache_rules *cache = &verdict->compiler->cache;
@@ -56,7 +56,7 @@ static void cure_add(struct paste *paste, text_list *words, const struct cache_v
     }
     bool to_move = absent || use->refusal || verdict->fault == CACHE_NOT_KEPT;
     if (!to_move || move_step(paste, verdict))
-        return;
+        return true;
     const char *variable = use->in_code ? NULL : compiler_cache_variable(mover_of(verdict));
     texts_add_once(
         words, absent && cache->turn_on ? cache->turn_on
@@ -64,20 +64,24 @@ static void cure_add(struct paste *paste, text_list *words, const struct cache_v
                                         variable)
                           : "The program chooses this folder itself: have it choose one that can "
                             "be written, and that lasts.");
+    return false;
 }
 
 static void volumes_advise(struct finding *finding, const verdict_selection *verdicts)
 {
     text_list options = {0};
+    double saves = 0;
     EACH (each, *verdicts)
         if ((*each)->use.storage == STORAGE_CONTAINER && !(*each)->use.refusal &&
             (*each)->use.path && !(*each)->use.set_by) {
+            saves += (*each)->avoidable;
             texts_add(&options, "-v");
             texts_add(&options,
                       text_format("%s-cache:%s", (*each)->compiler->name, (*each)->use.path));
         }
     if (options.count)
-        fix_add(finding, "Keep it on a volume. With docker run, add:")->options = options;
+        *LIST_ADD(finding->fixes) = (struct fix){
+            "Keep it on a volume. With docker run, add:", .options = options, .saves = saves};
 }
 
 void caches_advise(struct finding *finding, const struct examination *exam,
@@ -85,11 +89,14 @@ void caches_advise(struct finding *finding, const struct examination *exam,
 {
     struct paste paste = {.exam = exam};
     text_list words = {0};
+    size_t first = finding->fixes.count;
+    double by_paste = 0, by_words = 0;
     EACH (verdict, *faulty)
-        cure_add(&paste, &words, *verdict);
+        *(cure_add(&paste, &words, *verdict) ? &by_paste : &by_words) += (*verdict)->avoidable;
     if (paste.phrases.count)
         paste_advise(&paste, finding);
+    fixes_estimate(finding, first, by_paste);
     volumes_advise(finding, faulty);
     EACH (each, words)
-        fix_add(finding, *each);
+        fix_add(finding, *each)->saves = words.count == 1 ? by_words : 0;
 }

@@ -48,9 +48,13 @@ void compilers_advise(struct finding *finding, const struct examination *exam,
             texts_add_once(&advice, compiler_advice(*name));
     }
     caches_advise(finding, exam, &faulty);
-    EACH (name, *names)
+    EACH (name, *names) {
+        const struct cache_verdict *verdict = cache_verdict_find(&exam->caches, *name);
+        size_t first = finding->fixes.count;
         if (compiler_find(*name))
             prebuilt_advise(finding, exam, compiler_find(*name));
+        fixes_estimate(finding, first, verdict ? verdict->avoidable : 0);
+    }
     EACH (each, advice)
         fix_add(finding, *each);
 }

@@ -138,6 +138,7 @@ void fixes_make(struct finding *finding)
         size_t before = finding->fixes.count;
         remedy_work_out(finding, *each);
         served = finding->fixes.count > before;
+        fixes_estimate(finding, before, (*each)->saves);
     }
     EACH (fix, finding->fixes)
         if (finding->exam)

@@ -18,6 +18,13 @@ void fix_add_step(struct finding *finding, const char *summary, struct step step
     *LIST_ADD(finding->fixes) = fix_of_step(summary, step);
 }
 
+void fixes_estimate(struct finding *finding, size_t first, double seconds)
+{
+    for (size_t i = first; i < finding->fixes.count; i++)
+        if (finding->fixes.items[i].saves <= 0)
+            finding->fixes.items[i].saves = seconds;
+}
+
 struct step exam_step_prepend(const struct examination *exam, const char *name, text_list folders)
 {
     return step_prepend(name, folders, text_or(process_variable(exam->process, name), ""));

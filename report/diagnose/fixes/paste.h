@@ -7,6 +7,9 @@
 struct fix *fix_add(struct finding *finding, const char *summary);
 void fix_add_step(struct finding *finding, const char *summary, struct step step);
 
+/* Gives the estimate to the finding's fixes from that index on, unless they have one. */
+void fixes_estimate(struct finding *finding, size_t first, double seconds);
+
 /* Puts the folders in front of what the variable held for the process. */
 struct step exam_step_prepend(const struct examination *exam, const char *name, text_list folders);
 

@@ -24,6 +24,7 @@ static void check(const struct examination *exam, finding_list *findings)
         finding_say(finding, "", "It is meant for testing. Code that has no PTX fails under it.");
     }
     finding_advise_step(finding, "Remove the setting:", step_set(variable, NULL));
+    finding_saves(finding, refusal.error ? 0 : exam->jit->driver.seconds);
 }
 
 const struct rule rule_forced_jit = {

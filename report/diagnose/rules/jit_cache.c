@@ -59,10 +59,10 @@ static void limit_add(struct fix *fix, struct finding *finding, const struct cac
                  text_format("%" PRId64, cache->advised_limit));
 }
 
-static void advise(struct finding *finding, const struct cache_outlook *cache)
+static void advise(struct finding *finding, const struct cache_outlook *cache, double seconds)
 {
     const char *folder = process_driver_environment(cache->process)->cwd;
-    struct fix fix = {0};
+    struct fix fix = {.saves = seconds};
     if (cache->settings.cache_off)
         part_add(&fix, "Turn the cache on:", "CUDA_CACHE_DISABLE", NULL);
     if (cache->writable == ANSWER_NO && folder)
@@ -105,7 +105,7 @@ static void judge(finding_list *findings, const struct cache_outlook *cache, dou
         finding_say(finding, "limit", "%s", cache_outlook_limit(cache));
         finding_say(finding, "needs", "about %s", units_bytes((uint64_t)cache->needed));
     }
-    advise(finding, cache);
+    advise(finding, cache, seconds);
 }
 
 static void check(const struct examination *exam, finding_list *findings)

@@ -47,6 +47,14 @@ static void advise_driver_work(struct finding *finding, const struct examination
     finding_wants(finding, (struct remedy){REMEDY_GPU_CODE, .names = outdated});
 }
 
+/* Machine code for the GPU spares all of the driver's time. Advice on a setting may not. */
+static void driver_work_estimate(struct finding *finding, double seconds)
+{
+    EACH (remedy, finding->remedies)
+        if ((*remedy)->kind == REMEDY_GPU_CODE)
+            (*remedy)->saves = seconds;
+}
+
 /* Slivers are in the table, and are no culprits. */
 static void culprits_advise(struct finding *finding, const struct examination *exam)
 {
@@ -185,6 +193,7 @@ static void check_measured(const struct examination *exam, finding_list *finding
         late_compiles_say(finding, exam->profile);
     finding_say(finding, "time", "%s", wording_timing_methods(time));
     culprits_advise(finding, exam);
+    driver_work_estimate(finding, time->driver.seconds);
 }
 
 static void check_predicted(const struct examination *exam, finding_list *findings)

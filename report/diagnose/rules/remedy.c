@@ -25,3 +25,9 @@ void finding_advise_step(struct finding *finding, const char *summary, struct st
 {
     finding_wants(finding, (struct remedy){.fix = fix_of_step(summary, step)});
 }
+
+void finding_saves(struct finding *finding, double seconds)
+{
+    if (finding->remedies.count)
+        finding->remedies.items[finding->remedies.count - 1]->saves = seconds;
+}

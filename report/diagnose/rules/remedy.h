@@ -44,6 +44,7 @@ enum remedy_kind {
 struct remedy {
     enum remedy_kind kind;
     bool otherwise; /* it is wanted only if the remedy before it gave no fix */
+    double saves; /* seconds, as in a fix; for each of its fixes that has no estimate of its own */
 
     struct fix fix;
     const char *summary, *path, *release;
@@ -65,5 +66,8 @@ void finding_wants(struct finding *finding, struct remedy remedy);
 void finding_advise(struct finding *finding, const char *words);
 void finding_advise_otherwise(struct finding *finding, const char *words);
 void finding_advise_step(struct finding *finding, const char *summary, struct step step);
+
+/* The remedy that was wanted last should save this many seconds of a start like this one. */
+void finding_saves(struct finding *finding, double seconds);
 
 #endif

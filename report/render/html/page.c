@@ -67,6 +67,7 @@ static json_t *labelled_fix_json(const char *label, const struct fix *fix)
 {
     json_t *object = fix_json(fix);
     json_object_set_new(object, "label", json_string(label));
+    json_object_set_new(object, "saving", json_text(fix_saving(fix)));
     return object;
 }
 

@@ -39,7 +39,7 @@ struct finding {
     text_list libraries;        /* the culprits only */
     package_selection packages; /* the guilty ones; if a rule names none, those of `libraries` */
     evidence_list evidence;
-    LIST(const struct remedy *) remedies; /* what would cure it, the best first */
+    LIST(struct remedy *) remedies; /* what would cure it, the best first */
     struct explained explains;
     bool whole_job; /* it is about no process in particular */
 

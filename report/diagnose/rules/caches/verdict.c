@@ -86,6 +86,21 @@ static enum answer was_filled(const struct trace *trace, const struct cache_verd
     return folder->partial ? ANSWER_UNKNOWN : ANSWER_NO;
 }
 
+/* A compiler with a full cache still traces the program and reads the cache. Where the watcher
+ * could tell that work from the rest, only the rest can be avoided. */
+static double avoidable_share(const struct trace *trace, const char *compiler)
+{
+    double all = 0, anew = 0;
+    EACH (watch, trace->watches)
+        EACH (each, (*watch)->processes)
+            EACH (span, (*each)->spans)
+                if (span->activity == ACTIVITY_COMPILE && text_equal(span->compiler, compiler)) {
+                    all += (double)span->ns;
+                    anew += (double)span->anew_ns;
+                }
+    return anew > 0 && anew < all ? anew / all : 1;
+}
+
 static enum answer answer_of(bool known, bool yes)
 {
     return !known ? ANSWER_UNKNOWN : yes ? ANSWER_YES : ANSWER_NO;
@@ -129,6 +144,7 @@ static struct cache_verdict verdict_make(const struct trace *trace,
             verdict.seconds = (*share)->seconds;
             verdict.warm = (*share)->warm;
         }
+    verdict.avoidable = verdict.warm ? 0 : verdict.seconds * avoidable_share(trace, compiler->name);
     verdict.process = worst->watched ? trace_process_of(trace, worst->watched) : worst->process;
     verdict.use = *worst->use;
     server_switches_add(trace, compiler, &verdict.use);

@@ -22,6 +22,7 @@ struct cache_verdict {
     const struct process *process;
     struct cache_use use; /* of the process that fared worst */
     double seconds;       /* 0 if the compiler was only imported */
+    double avoidable;     /* the part of those that a cache with its work would have spared */
     bool warm;
     enum cache_fault fault;
     struct cost cost;

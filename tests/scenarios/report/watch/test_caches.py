@@ -96,3 +96,12 @@ def test_the_bare_library_gives_the_caches_and_says_what_it_missed(lab):
     report = lab.report(lab.preloaded(job).trace)
     assert [(c["compiler"], c["on"]) for c in report["jit"]["caches"]] == [("xla", False)]
     assert report["profile"] is None and "'cudatrace run' would see" in report["caveats"][0]
+
+
+def test_a_cure_says_what_it_should_save_in_every_format(lab):
+    run, _, finding = judged(lab, "xla(hold)", {})
+    saved = finding["fixes"][0]["estimated_seconds_saved"]
+    assert 0.5 <= saved <= run.report["jit"]["seconds"] + 0.05
+    for form in ("text", "markdown", "html"):
+        shown = lab.cudatrace("report", "--format", form, run.result.trace).stdout
+        assert "of a start like this one (an estimate)" in shown
