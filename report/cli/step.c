@@ -14,7 +14,7 @@
 static bool lock_remove(const char *path, struct failure *failure)
 {
     struct watched_lock lock = {.path = path, .by_existing = true};
-    if (!holder_find(&lock, &(struct folder_view){0})) {
+    if (!holder_find(&lock, &(struct folder_view){0}, NULL)) {
         printf("%s is gone already.\n", quote_terminal(path));
         return disk_has_folder(path_folder(path)) ||
                fail(failure, "its folder cannot be seen from here; if the job ran in a container, "

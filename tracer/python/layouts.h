@@ -52,6 +52,10 @@ struct python_layout {
     bool has_cframe;
     unsigned cframe_frame;
 
+    /* Where that struct leads to its caller's, in a release whose FRAME_STATE cannot tell a
+     * generator that C code runs from one that has yielded. */
+    unsigned cframe_caller;
+
     /* For a release that exports no function to give a frame's line: where a frame points to its
      * instruction, and where a code object's instructions start. */
     unsigned frame_instruction, code_instructions;

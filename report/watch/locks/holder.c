@@ -47,10 +47,21 @@ static enum lock_holder holder_by_lease(const char *path)
     return holder;
 }
 
-/* Of those that share a lock by a fork, the one that took it counts, while it lives. */
-static void holder_seek(struct watched_lock *lock, const struct stat *wanted)
+static bool is_waiter(const struct member *job, int pid)
+{
+    for (const struct member *member = job; member; member = member->next)
+        if (member->pid == pid)
+            return member->span.doing.activity == ACTIVITY_WAIT;
+    return false;
+}
+
+/* Of those that share a lock by a fork, the one that took it counts, while it lives. Where the
+ * kernel does not say who has it, that is one who has the file open and does not wait for it. */
+static void holder_seek(struct watched_lock *lock, const struct stat *wanted,
+                        const struct member *job)
 {
     int taker = 0;
+    bool listed = kernel_lists_locks();
     kernel_lock_list locks = lock->by_existing ? (kernel_lock_list){0} : kernel_locks_list();
     EACH (each, locks)
         taker = !each->waits && each->inode == wanted->st_ino ? each->pid : taker;
@@ -60,14 +71,17 @@ static void holder_seek(struct watched_lock *lock, const struct stat *wanted)
         if ((!lock->pid || file->pid == taker) &&
             text_equal(path_base(file->path), path_base(lock->path)) &&
             open_file_stat(file, &status) && status.st_ino == wanted->st_ino &&
-            status.st_dev == wanted->st_dev && (lock->by_existing || open_file_is_locked(file))) {
+            status.st_dev == wanted->st_dev &&
+            (lock->by_existing ||
+             (listed ? open_file_is_locked(file) : !is_waiter(job, file->pid)))) {
             lock->pid = file->pid;
             lock->descriptor = file->number;
         }
     lock->pid = lock->pid ? lock->pid : taker;
 }
 
-bool holder_find(struct watched_lock *lock, const struct folder_view *view)
+bool holder_find(struct watched_lock *lock, const struct folder_view *view,
+                 const struct member *job)
 {
     const char *path = folder_view_path(view, lock->path);
     struct stat status;
@@ -76,13 +90,14 @@ bool holder_find(struct watched_lock *lock, const struct folder_view *view)
     lock->shared_disk = !is_local(path);
     lock->made = lock->by_existing ? (int64_t)status.st_mtime * 1000000 : 0;
     /* The kernel's lock is held, or nobody would wait for it. */
-    lock->holder = lock->shared_disk   ? HOLDER_UNKNOWN
-                   : lock->by_existing ? holder_by_lease(path)
-                                       : HOLDER_HIDDEN;
+    lock->holder = lock->shared_disk      ? HOLDER_UNKNOWN
+                   : lock->by_existing    ? holder_by_lease(path)
+                   : kernel_lists_locks() ? HOLDER_HIDDEN
+                                          : HOLDER_UNKNOWN;
     lock->pid = 0;
     lock->descriptor = -1;
     if (lock->holder != HOLDER_NOBODY)
-        holder_seek(lock, &status);
+        holder_seek(lock, &status, job);
     struct procfs_status process;
     if (lock->pid > 0 && procfs_status((int)lock->pid, &process)) {
         lock->holder = HOLDER_PROCESS;

@@ -3,10 +3,12 @@
 #define REPORT_WATCH_LOCKS_HOLDER_H
 
 #include "report/machine/jit/cache_folder.h"
-#include "report/trace/watch.h"
+#include "report/watch/process/member.h"
 
-/* Fills in the holder of the lock at `path`, which the view names so. False if the file is gone. */
-bool holder_find(struct watched_lock *lock, const struct folder_view *view);
+/* Fills in the holder of the lock at `path`, which the view names so. False if the file is gone.
+ * `job` is the first of all its members. */
+bool holder_find(struct watched_lock *lock, const struct folder_view *view,
+                 const struct member *job);
 
 /* Whether the holder that was found has it still. */
 bool holder_remains(int pid, int number, const char *path);

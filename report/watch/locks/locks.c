@@ -11,35 +11,8 @@
 /* Most waits end before the first look. Later looks grow rarer as the wait goes on. */
 static const double first_look = 0.3, shortest_pause = 0.5, longest_pause = 30, pause_share = 0.25;
 
-/* A process usually tries twenty times a second, but it may be told to do so more rarely. */
-static const double shortest_listening = 0.16, longest_listening = 1.1, listening_share = 0.05;
-
 /* A holder that takes less of a core than this is doing nothing. */
 static const double idle_share = 0.02;
-
-enum { MOST_CANDIDATES = 16 };
-
-/* A lock that is being held explains a wait better than one that was left behind. */
-static struct watched_lock likeliest(const text_list *paths, struct watched_lock blank,
-                                     const struct folder_view *view)
-{
-    LIST(struct watched_lock) locks = {0};
-    struct watched_lock best = blank;
-    EACH (path, *paths) {
-        struct watched_lock lock = blank;
-        lock.path = *path;
-        if (locks.count >= MOST_CANDIDATES || !holder_find(&lock, view))
-            continue;
-        *LIST_ADD(locks) = lock;
-        if (!best.path || lock.holder > best.holder ||
-            (lock.holder == best.holder && lock.made > best.made))
-            best = lock;
-    }
-    EACH (lock, locks)
-        if (lock->path != best.path && lock->holder == best.holder)
-            texts_add(&best.others, lock->path);
-    return best;
-}
 
 static void work_judge(struct watched_lock *lock, struct lock_watch *watch, int waiter, int64_t now)
 {
@@ -58,25 +31,16 @@ static void work_judge(struct watched_lock *lock, struct lock_watch *watch, int 
     watch->cpu_ns = work.cpu_ns;
 }
 
-static struct watched_lock lock_find(const struct member *member, const struct member *job,
-                                     double waited)
+static struct watched_lock lock_find(struct member *member, const struct member *job, int64_t now)
 {
-    const struct lock_watch *watch = &member->lock;
     struct cache_user user = cache_user_of(member);
-    struct watched_lock blank = {
+    struct watched_lock lock = {
         .by_existing = text_equal(member->span.doing.what, LOCK_BY_EXISTING),
         .own_mounts = user.view.root != NULL,
     };
-    text_list paths = {0};
-    if (blank.by_existing)
-        paths = lock_files_find(member, &user, job);
-    else if (watch->sure && holder_remains(watch->holder, watch->descriptor, watch->path))
-        texts_add(&paths, text_copy(watch->path));
-    else
-        paths = kernel_lock_find(
-            member, &user,
-            fmin(fmax(waited * listening_share, shortest_listening), longest_listening));
-    struct watched_lock lock = likeliest(&paths, blank, &user.view);
+    lock.path = lock_path_find(member, &user, now);
+    if (lock.path && !holder_find(&lock, &user.view, job))
+        lock.path = NULL;
     for (const struct member *other = job; other; other = other->next)
         lock.in_job |= other->pid == lock.pid;
     return lock;
@@ -86,7 +50,7 @@ static void look(struct span_log *log, struct member *member, const struct membe
 {
     struct lock_watch *watch = &member->lock;
     double waited = units_seconds(now - watch->from);
-    struct watched_lock lock = lock_find(member, job, waited);
+    struct watched_lock lock = lock_find(member, job, now);
     lock.from = watch->from;
     double pause = fmin(fmax(waited * pause_share, shortest_pause), longest_pause);
 
@@ -96,7 +60,6 @@ static void look(struct span_log *log, struct member *member, const struct membe
         work_judge(&lock, watch, member->pid, now);
     watch->holder = (int)lock.pid;
     watch->descriptor = (int)lock.descriptor;
-    watch->sure = lock.pid && !lock.others.count;
     snprintf(watch->path, sizeof watch->path, "%s", text_or(lock.path, ""));
     watch->looked_at = now;
     watch->next_look = now + (int64_t)((just_let_go ? shortest_pause : pause) * 1e9);
@@ -109,7 +72,7 @@ static void look(struct span_log *log, struct member *member, const struct membe
 static void wait_end(struct span_log *log, struct member *member, int64_t now)
 {
     const struct lock_watch *watch = &member->lock;
-    if (watch->sure && watch->descriptor >= 0 &&
+    if (watch->holder && watch->descriptor >= 0 &&
         holder_remains(watch->holder, watch->descriptor, watch->path)) {
         struct line line;
         line_begin(&line, EVENT_LOCK_GIVEN_UP, member->pid, member->pid, now);

@@ -46,6 +46,11 @@ bool open_file_stat(const struct open_file *file, struct stat *status)
     return disk_stat(text_format("/proc/%d/fd/%d", file->pid, file->number), status);
 }
 
+bool kernel_lists_locks(void)
+{
+    return disk_read("/proc/locks") != NULL;
+}
+
 bool open_file_is_locked(const struct open_file *file)
 {
     return text_has(procfs_read(file->pid, text_format("fdinfo/%d", file->number)).bytes,

@@ -21,7 +21,10 @@ const char *open_file_path(int pid, int number);
 
 bool open_file_stat(const struct open_file *file, struct stat *status);
 
-/* Whether the kernel keeps a lock on the file for it. */
+/* A sandbox such as gVisor keeps locks but lists none. */
+bool kernel_lists_locks(void);
+
+/* Whether the kernel says that it keeps a lock on the file for it. */
 bool open_file_is_locked(const struct open_file *file);
 
 /* A line of /proc/locks, which also has the locks of processes that we may not look into. */

@@ -14,7 +14,7 @@ static bool has_type(struct remote *remote, const struct interpreter *interprete
            own == type;
 }
 
-static const char *string_read(struct remote *remote, const struct interpreter *interpreter,
+const char *python_string_read(struct remote *remote, const struct interpreter *interpreter,
                                uint64_t string)
 {
     const struct python_layout *layout = &interpreter->layout;
@@ -74,8 +74,8 @@ bool code_names_read(struct code_names *names, struct remote *remote,
         !remote_word(remote, address + offsets[CODE_FILE], &file) ||
         !remote_word(remote, address + offsets[CODE_FUNCTION], &function))
         return false;
-    names->file = string_read(remote, interpreter, file);
-    names->function = string_read(remote, interpreter, function);
+    names->file = python_string_read(remote, interpreter, file);
+    names->function = python_string_read(remote, interpreter, function);
     if (!names->file || !names->function)
         return false;
     names->match = entry_point_match(names->file, names->function);
@@ -84,7 +84,7 @@ bool code_names_read(struct code_names *names, struct remote *remote,
     if (text_equal(names->function, MODULE_FUNCTION))
         return true;
     struct code_names kept = {text_keep(cache, names->file), text_keep(cache, names->function),
-                              names->match};
+                              .match = names->match};
     if (kept.file && kept.function)
         *place = (struct cached_code){address, kept};
     return true;

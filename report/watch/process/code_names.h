@@ -1,4 +1,4 @@
-/* The file and function of a Python code object. They are the only Python objects that are read. */
+/* The file and function of a Python code object. */
 #ifndef REPORT_WATCH_PROCESS_CODE_NAMES_H
 #define REPORT_WATCH_PROCESS_CODE_NAMES_H
 
@@ -10,6 +10,7 @@ enum { CODE_CACHE_PLACES = 512, CODE_CACHE_BYTES = 48 << 10 };
 struct code_names {
     const char *file, *function;
     struct entry_match match;
+    uint64_t frame; /* in a stack, the address of the frame that runs it */
 };
 
 /* Most of a stack is as it was at the last sample. Python may free a code object and use its
@@ -30,5 +31,9 @@ void code_cache_clear(struct code_cache *cache);
 bool code_names_read(struct code_names *names, struct remote *remote,
                      const struct interpreter *interpreter, struct code_cache *cache,
                      uint64_t address);
+
+/* The text of a Python string, or NULL if there is none at that address. */
+const char *python_string_read(struct remote *remote, const struct interpreter *interpreter,
+                               uint64_t string);
 
 #endif

@@ -24,7 +24,6 @@ struct lock_watch {
     int64_t from, next_look, looked_at;
     char path[PATH_MAX];
     int holder, descriptor;
-    bool sure;
     int64_t cpu_ns, idle_since; /* of the holder */
     uint64_t written;
 };

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from harness.findings import commands, mounted, words
+from harness.hangs import run_until
 from harness.paths import COMMAND
 from harness.watched import SITE, profile_rows, python_job
 
@@ -41,14 +42,8 @@ class Hang:
         lab.write(f"{SITE}/filelock/__init__.py", FILE_LOCK)
         self.lab, self.job = lab, python_job(lab, script)
         self.env = {"TORCH_EXTENSIONS_DIR": lab / "builds"}
-        command = [COMMAND, "run", "-o", lab / "hang.gz", "--", *self.job]
-        with subprocess.Popen(
-            command, env=lab.environment(self.env), cwd=lab.root, stderr=subprocess.PIPE, text=True
-        ) as run:
-            self.notice = next(line for line in run.stderr if until in line)
-            run.terminate()
-            run.stderr.read()
-        self.report = lab.report(lab / "hang.gz")
+        run = run_until(lab, self.job, until, self.env)
+        self.notice, self.report = run.notice, run.report
         self.finding = self.report["findings"][0]
         assert self.finding["id"] == "stuck-lock"
 
@@ -129,3 +124,90 @@ def test_a_lock_that_is_free_is_not_mentioned(lab):
     lab.write(f"{SITE}/filelock/__init__.py", FILE_LOCK)
     result = lab.launched(python_job(lab, FLOCK), env={"TORCH_EXTENSIONS_DIR": lab / "builds"})
     assert lab.report(result.trace)["findings"] == []
+
+
+OWN_BATON = """
+import pathlib
+class Baton:
+    def __init__(self, path): self.path = path
+    def __call__(self):
+        while os.path.exists(self.path): time.sleep(0.1)
+extension(lambda: baton(Baton({path})))
+"""
+
+
+@pytest.mark.parametrize("path", ["'builds/op/lock'", "pathlib.Path('builds/op') / 'lock'"])
+def test_the_lock_is_the_jobs_own_while_another_build_runs_beside_it(lab, lock, path):
+    with lab.write("builds/other/lock", "").open():
+        hang = Hang(lab, OWN_BATON.format(path=path), "for the lock")
+    assert hang.finding["libraries"] == [str(lock)] and "builds/other" not in words(hang.finding)
+
+
+def test_a_leftover_is_not_blamed_for_a_wait_in_another_folder(lab, lock):
+    with lab.write("own/lock", "").open() as held:
+        hang = Hang(lab, OWN_BATON.format(path="'own/lock'"), "for the lock")
+    assert hang.finding["libraries"] == [held.name] and str(lock) not in words(hang.finding)
+
+
+def test_a_lock_that_cannot_be_found_is_not_guessed(lab, lock):
+    script = "extension(lambda: baton(lambda: time.sleep(600)))"
+    run = run_until(
+        lab, python_job(lab, script), "for the lock", {"TORCH_EXTENSIONS_DIR": lab / "builds"}
+    )
+    assert str(lock) not in run.stderr and "held by unknown" in run.notice
+
+
+def test_the_main_thread_is_read_among_many(lab, lock):
+    pool = """
+def nest(depth): nest(depth - 1) if depth else threading.Event().wait()
+for _ in range(600): threading.Thread(target=nest, args=(20,), daemon=True).start()
+"""
+    assert Hang(lab, pool + BATON, "stuck-lock").finding["libraries"] == [str(lock)]
+
+
+def test_a_thread_whose_outermost_frame_is_a_generator(lab, lock):
+    script = (
+        BATON.replace("extension(lambda: baton(poll))", "")
+        + """
+import _thread
+def steps(): yield extension(lambda: baton(poll))
+_thread.start_new_thread(next, (steps(),))
+threading.Event().wait()
+"""
+    )
+    assert Hang(lab, script, "stuck-lock").finding["libraries"] == [str(lock)]
+
+
+# As under gVisor, there is no /proc/locks, and a descriptor's fdinfo has no lock in it.
+NO_LIST_OF_LOCKS = r"""
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <string.h>
+int open(const char *path, int flags, ...)
+{
+    va_list rest;
+    va_start(rest, flags);
+    if (!strcmp(path, "/proc/locks") || strstr(path, "/fdinfo/"))
+        return errno = ENOENT, -1;
+    return openat(AT_FDCWD, path, flags, va_arg(rest, int));
+}
+int open64(const char *, int, ...) __attribute__((alias("open")));
+"""
+
+
+@pytest.mark.parametrize("flags", ["fcntl.LOCK_EX | fcntl.LOCK_NB", "fcntl.LOCK_EX"])
+def test_the_holder_is_found_where_the_kernel_lists_no_locks(lab, lock, flags):
+    lab.write(
+        f"{SITE}/filelock/__init__.py", FILE_LOCK.replace("fcntl.LOCK_EX | fcntl.LOCK_NB", flags)
+    )
+    script = f"""
+child = subprocess.Popen(["flock", "--no-fork", {str(lock)!r}, "sh", "-c", "echo; exec cat"],
+                         stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+child.stdout.readline(){FLOCK}"""
+    env = {
+        "TORCH_EXTENSIONS_DIR": lab / "builds",
+        "LD_PRELOAD": lab.library("sandbox.so", NO_LIST_OF_LOCKS),
+    }
+    run = run_until(lab, python_job(lab, script), "for the lock", env)
+    assert "(cat) of this job" in run.notice
