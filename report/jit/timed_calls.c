@@ -3,6 +3,7 @@
 #include "report/base/text.h"
 #include "report/base/units.h"
 #include "report/jit/gpu_state.h"
+#include "report/jit/start_evidence.h"
 #include "tracer/gpu/compiler_entry.h"
 
 const char *const timing_method_names[] = {"none",        "compiler", "stacks",
@@ -14,13 +15,11 @@ static const double least_compile_cpu = 0.002, least_compile_cpu_per_byte = 1e-7
 /* A compiling thread gets this share of a core even on a crowded machine. */
 static const double least_busy_share = 0.1;
 
-/* A healthy start takes some tenths of a second, so more is asked where nothing bears it out. */
-static const double least_start = 0.1, least_doubtful_start = 2, least_wait = 1;
+static const double least_wait = 1;
 
 struct scene {
     bool compiler_seen; /* then it is seen every time, and nothing need be inferred */
-    bool all_native;
-    double least_start;
+    struct start_evidence starts;
     int sm;
 };
 
@@ -37,21 +36,9 @@ static enum fit fit_of(const struct call *call, int sm)
 
 static struct scene scene_of(const struct process *process, const struct timed_call *items)
 {
-    struct scene scene = {.sm = (int)process_gpu(process).sm};
+    struct scene scene = {.starts = start_evidence_of(process), .sm = (int)process_gpu(process).sm};
     for (size_t i = 0; i < process->calls.count; i++)
         scene.compiler_seen |= items[i].in_compiler && items[i].call->kind == CALL_DRIVER_COMPILER;
-
-    struct jit_settings settings = process_jit_settings(process);
-    code_list code = process_code(process);
-    scene.all_native = code.count > 0;
-    EACH (each, code)
-        scene.all_native &= code_ptx_bytes(*each, &settings) == 0;
-    memory_free(code.items);
-
-    const struct cache_size *before = process_cache_size(process, "before");
-    const struct cache_size *after = process_cache_size(process, "after");
-    bool warm = before && after && before->bytes > 0 && before->bytes == after->bytes;
-    scene.least_start = process->facts && !warm ? least_start : least_doubtful_start;
     return scene;
 }
 
@@ -83,9 +70,8 @@ static enum timing_method method_of(const struct timed_call *timed, const struct
         return compiled ? METHOD_MODULE_LOAD : METHOD_NONE;
     }
     /* A runtime that loads its code in the open has nothing else to compile. */
-    if (scene->all_native || timed->holds_module)
-        return METHOD_NONE;
-    return cpu_each(timed) >= scene->least_start ? METHOD_START : METHOD_NONE;
+    bool compiled = !timed->holds_module && start_compiled(&scene->starts, call, cpu_each(timed));
+    return compiled ? METHOD_START : METHOD_NONE;
 }
 
 /* A parent is written before its children, and ids grow. */

@@ -116,6 +116,46 @@ def test_a_slow_start_needs_a_reason_to_compile(lab, verdict, seconds, cpu, cach
     assert jit(lab, job, facts=facts)["seconds"] == approx(expected)
 
 
+CUFILE = "/lib/libcufile.so.0"
+NATIVE, OUTDATED = code(A, "native"), code(B, ptx_bytes=10**7)
+SELDOM, STRAY = code(CUFILE, ptx_bytes=10**6), code(B, ptx_bytes=10**6, native_modules=99)
+
+
+@pytest.mark.parametrize(
+    ("kind", "loading", "libraries", "cache", "compiled"),
+    [
+        ("context", "LAZY", [NATIVE, SELDOM], (0, 0), False),
+        ("context", "LAZY", [NATIVE, OUTDATED], (0, 900), False),
+        ("context", "LAZY", [], (0, 900), False),
+        ("context", "EAGER", [NATIVE, SELDOM], (0, 0), False),
+        ("context", "EAGER", [NATIVE, STRAY], (900, 900), False),
+        ("context", "EAGER", [], (0, 0), False),
+        ("context", "EAGER", [NATIVE, SELDOM], (0, 900), True),
+        ("context", "EAGER", [NATIVE, OUTDATED], (0, 0), True),
+        ("start", "LAZY", [NATIVE, SELDOM], (0, 900), False),
+        ("start", "LAZY", [NATIVE, OUTDATED], (0, 900), False),
+        ("start", "LAZY", [SELDOM, STRAY], (0, 900), False),
+        ("start", "LAZY", [code(A, ptx_bytes=10**7)], (0, 900), True),
+        ("start", "LAZY", [], (900, 900), False),
+        ("start", "LAZY", [], (0, 900), True),
+    ],
+)
+def test_a_busy_start_is_a_compile_only_with_evidence(
+    lab, kind, loading, libraries, cache, compiled
+):
+    job = Process(env={"CUDA_MODULE_LOADING": loading}).load(A, B, CUFILE)
+    name = {"context": "cuDevicePrimaryCtxRetain", "start": "cudaFree"}[kind]
+    job.start_driver().cache(*cache).call(kind, name, 1, 3, owner=A)
+    assert jit(lab, job, facts={"jit": {"code": libraries}})["seconds"] == approx(3 * compiled)
+
+
+def test_a_runtime_that_loads_in_the_open_compiles_nothing_in_secret(lab):
+    job = Process().load(A, B).start_driver()
+    job.module(A, 1, 0.001, fit="native", fn="cuLibraryLoadData")
+    job.call("start", "cudnnCreate", 2, 3, owner=B)
+    assert jit(lab, job, facts={"jit": {"code": [NATIVE, OUTDATED]}})["seconds"] == 0
+
+
 def test_absurd_figures_and_links_do_no_harm(lab):
     job = Process().start_driver()
     for _ in range(3):
