@@ -69,14 +69,30 @@ void handle_mark_used(uintptr_t handle)
     store(handle, value_of(handle) | HANDLE_USED);
 }
 
+bool handle_is_used(uintptr_t handle)
+{
+    return value_of(handle) & HANDLE_USED;
+}
+
 const struct module *handle_module(uintptr_t handle)
 {
     return (const struct module *)(value_of(handle) & ~(uintptr_t)HANDLE_USED);
 }
 
-void handle_set_module(uintptr_t handle, const struct module *module)
+static void set_lasting_module(uintptr_t handle, const struct module *lasting)
 {
-    const struct module *lasting = intern(module, sizeof *module);
     if (lasting != handle_module(handle))
         store(handle, (uintptr_t)lasting);
+}
+
+void handle_set_module(uintptr_t handle, const struct module *module)
+{
+    set_lasting_module(handle, intern(module, sizeof *module));
+}
+
+void handle_inherit_module(uintptr_t handle, uintptr_t from)
+{
+    const struct module *lasting = handle_module(from);
+    if (lasting)
+        set_lasting_module(handle, lasting);
 }

@@ -33,9 +33,10 @@ enum provider {
 enum when {
     WHEN_NEVER, /* only what the call gives back is wanted */
     WHEN_ALWAYS,
-    WHEN_ONCE,      /* until one of its library's calls has succeeded */
-    WHEN_ONCE_EACH, /* until it has succeeded with this kernel or device: argument 0 or 1 */
-    WHEN_FIRST,     /* as WHEN_ONCE, and after that those that fail are recorded with no time */
+    WHEN_ONCE,       /* until one of its library's calls has succeeded */
+    WHEN_ONCE_EACH,  /* until it has succeeded with this kernel or device: argument 0 or 1 */
+    WHEN_FIRST,      /* as WHEN_ONCE, and after that those that fail are recorded with no time */
+    WHEN_FIRST_EACH, /* as WHEN_FIRST, for each handle or device and name, and anew after a load */
 };
 
 struct hook {

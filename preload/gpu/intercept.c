@@ -1,5 +1,6 @@
 #include "preload/gpu/intercept.h"
 
+#include "preload/base/hash.h"
 #include "preload/base/interruptions.h"
 #include "preload/gpu/cache.h"
 #include "preload/gpu/call.h"
@@ -112,6 +113,19 @@ static struct call_ending call_timed(struct visit *visit)
     return ending_of(visit, thread_time() - cpu);
 }
 
+/* The driver gives the address of an unloaded module out again, so each load makes every look-up a
+ * new one. */
+static atomic_uintptr_t loads_of_code;
+
+/* What WHEN_FIRST_EACH goes by, as a handle. A name is known by its address and is never read. */
+static uintptr_t look_up_key(const struct visit *visit)
+{
+    const struct wrapper *wrapper = visit->wrapper;
+    uintptr_t parts[] = {(uintptr_t)wrapper, wrapper_subject(wrapper, visit->frame),
+                         (uintptr_t)argument(visit, "s"), loads_of_code};
+    return hash_bytes(0, (const char *)parts, sizeof parts);
+}
+
 static void note_success(const struct visit *visit, const struct call_facts *facts)
 {
     const struct wrapper *wrapper = visit->wrapper;
@@ -125,6 +139,10 @@ static void note_success(const struct visit *visit, const struct call_facts *fac
         driver_loads_eagerly(&wrapper->library->driver))
         candidates_add(&wrapper->library->eager, facts->module.owner.path);
 
+    if (argument(visit, "ip"))
+        loads_of_code++;
+    if (hook->when == WHEN_FIRST_EACH)
+        handle_mark_used(look_up_key(visit));
     if (hook->when == WHEN_ONCE_EACH)
         handle_mark_used(wrapper_subject(wrapper, visit->frame));
     /* A runtime starts afresh on each device. Later on, a cudaFree is slow for other reasons. */
@@ -154,6 +172,16 @@ static void record_if_failed(struct visit *visit)
     struct call *call = begin(visit, &facts);
     struct call_ending ending = ending_of(visit, 0);
     call_end(call, &ending);
+}
+
+/* Some libraries look a kernel up before each launch, so this makes no system call. The name may
+ * be another one in the same buffer, and the handle a new one. */
+static void look_up_again(struct visit *visit)
+{
+    record_if_failed(visit);
+    const uintptr_t *found = argument(visit, "O");
+    if (found && (int)visit->returned.first == 0)
+        handle_inherit_module(*found, wrapper_subject(visit->wrapper, visit->frame));
 }
 
 static void measure(struct visit *visit)
@@ -189,6 +217,8 @@ struct returned intercept_call(const struct wrapper *wrapper, const struct frame
         watch(&visit);
     else if (wrapper->hook->when == WHEN_FIRST && wrapper->library->started)
         record_if_failed(&visit);
+    else if (wrapper->hook->when == WHEN_FIRST_EACH && handle_is_used(look_up_key(&visit)))
+        look_up_again(&visit);
     else
         measure(&visit);
     if (inside_our_work)

@@ -23,7 +23,7 @@ struct wrapper {
 extern struct wrapper wrappers[];
 extern atomic_size_t wrappers_used; /* none from here on has ever been */
 
-/* What WHEN_ONCE_EACH goes by, as a handle. */
+/* The kernel, module or device that a call is about, as a handle. */
 static inline uintptr_t wrapper_subject(const struct wrapper *wrapper, const struct frame *frame)
 {
     return (frame->registers[wrapper->subject_position] & wrapper->subject_mask) +

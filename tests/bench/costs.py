@@ -97,7 +97,7 @@ def row_dlopen(bench):
     command = [bench.loops, "reload", 2000, "libplugin.so"]
     env = {"LD_LIBRARY_PATH": bench.plugin.parent}
     figures = in_turns(bench.cpu_time, 15, WAYS, command, env)
-    show_pairs("2,000 of dlopen and dlclose", figures, "1.25, below LD_DEBUG")
+    show_pairs("2,000 of dlopen and dlclose", figures, "1.05")
 
 
 def row_dlsym(bench):
@@ -118,14 +118,17 @@ def row_launch(bench):
     source = standin.registering(lab, standin.fatbin(standin.cubin_image(86)))
     flags = ["-O2", *standin.CUDA_HEADERS]
     launcher = lab.library("liblauncher.so", source, needs=[standin.SHARED_RUNTIME], flags=flags)
-    routes = {
-        "driver": ("launch", lab.write("kernel.cubin", standin.cubin(86))),
-        "runtime": ("call-launcher", launcher),
+    cubin = lab.write("kernel.cubin", standin.cubin(86))
+    rows = {
+        "a later launch, stand-in driver": ("launch", [cubin], 10),
+        "a later launch, stand-in runtime": ("call-launcher", [launcher], 10),
+        "a later cuKernelGetFunction": ("find-kernel", [cubin], 10),
+        "a later cuLibraryGetKernel": ("find-kernel", [cubin, "cuLibraryGetKernel"], 100),
     }
-    for route, (work, path) in routes.items():
-        figures = in_turns(bench.printed, 15, WAYS[:2], [bench.loops, work, 5_000_000, path], env)
-        name = f"a later launch, stand-in {route}"
-        show_pairs(name, figures, "+10 ns", operator.sub, "{:+.1f} ns".format)
+    for name, (work, words, goal) in rows.items():
+        command = [bench.loops, work, 50_000_000 // goal, *words]
+        figures = in_turns(bench.printed, 15, WAYS[:2], command, env)
+        show_pairs(name, figures, f"+{goal} ns", operator.sub, "{:+.1f} ns".format)
 
 
 def row_growth(bench):

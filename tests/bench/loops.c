@@ -69,6 +69,27 @@ static double launch(long count, char **paths)
     return cpu_time() - start;
 }
 
+/* The look-up that the second path names, as a library repeats it before each launch. */
+static double find_kernel(long count, char **paths)
+{
+    void *driver = checked(dlopen("libcuda.so.1", RTLD_NOW));
+    CUcontext context;
+    CUlibrary library;
+    CUkernel kernel;
+    CUfunction function;
+    __typeof__(cuLibraryGetKernel) *by_name = DRIVER(cuLibraryGetKernel);
+    __typeof__(cuKernelGetFunction) *by_handle = DRIVER(cuKernelGetFunction);
+    if (DRIVER(cuInit)(0) || DRIVER(cuCtxCreate_v2)(&context, 0, 0) ||
+        DRIVER(cuLibraryLoadFromFile)(&library, paths[0], NULL, NULL, 0, NULL, NULL, 0) ||
+        by_name(&kernel, library, "kernel0") || by_handle(&function, kernel))
+        exit(1);
+    int named = paths[1] && strcmp(paths[1], "cuLibraryGetKernel") == 0;
+    double start = cpu_time();
+    for (long i = 0; i < count; i++)
+        named ? by_name(&kernel, library, "kernel0") : by_handle(&function, kernel);
+    return cpu_time() - start;
+}
+
 static double call_launcher(long count, char **paths)
 {
     int (*launcher)(void) = checked(dlsym(checked(dlopen(paths[0], RTLD_NOW)), "launch"));
@@ -85,11 +106,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         double (*run)(long count, char **paths);
-    } works[] = {{"reload", reload},
-                 {"look-up", look_up},
-                 {"pile-up", pile_up},
-                 {"launch", launch},
-                 {"call-launcher", call_launcher}};
+    } works[] = {{"reload", reload},           {"look-up", look_up},
+                 {"pile-up", pile_up},         {"launch", launch},
+                 {"find-kernel", find_kernel}, {"call-launcher", call_launcher}};
 
     for (size_t i = 0; argc > 3 && i < sizeof works / sizeof *works; i++) {
         if (strcmp(argv[1], works[i].name) == 0) {

@@ -39,6 +39,7 @@ template <class T> constexpr bool has_letter(char letter)
     case 'n':
         return std::is_same_v<T, size_t>;
     case 'p':
+    case 's':
         return std::is_same_v<T, const char *>;
     case 'h':
         return is_handle<T>;

@@ -19,11 +19,20 @@ from harness.standin import (
     module_loader,
     on_standin,
     ptx,
+    ptx_image,
 )
 
 START = """extern const char gpu_code[]; CUcontext context; CUmodule module; CUfunction function;
            cuInit(0); cuCtxCreate(&context, 0, 0);"""
 NATIVE = fatbin(cubin_image(86))
+
+# For strict seccomp, which kills a thread at any call but read, write and exit.
+SYSTEM_CALLS = """
+#include <errno.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+"""
 
 # Stands for NVRTC, with compiles as short as the test likes. The program is their microseconds.
 QUICK_NVRTC = """#include <unistd.h>
@@ -44,13 +53,7 @@ def run(lab, body, code=NATIVE, before="", **settings):
     )
 
 
-def trace_bytes(result):
-    return sum(file.stat().st_size for file in result.trace.iterdir())
-
-
 def test_only_a_kernels_first_launch_is_an_event_and_the_rest_make_no_system_call(lab):
-    """Strict seccomp kills a thread at any call but read, write and exit."""
-    before = "#include <sys/prctl.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
     body = """
         CUfunction kernels[2];
         cuModuleLoadData(&module, gpu_code);
@@ -63,19 +66,68 @@ def test_only_a_kernels_first_launch_is_an_event_and_the_rest_make_no_system_cal
             failed |= cuLaunchKernel(kernels[i % 2], 1, 1, 1, 1, 1, 1, 0, 0, 0, 0);
         }
         syscall(SYS_exit, failed || !cuLaunchKernel(kernels[0], 1, 1, 1, 1, 1, 0, 0, 0, 0, 0));"""
-    result = run(lab, body, before=f"\n{before}")
+    result = run(lab, body, before=SYSTEM_CALLS)
     if result.returncode == 77:
         pytest.skip("this kernel or sandbox refuses strict seccomp")
     assert result.returncode == 0
     assert [call.count for call in calls(result.trace, fn="cuLaunchKernel")] == [1, 1]
 
 
-def test_endless_look_ups_are_counted_and_not_written(lab):
-    body = """cuModuleLoadData(&module, gpu_code);
-              for (int i = 0; i < 20000; i++) cuModuleGetFunction(&function, module, "kernel0");"""
-    result = run(lab, body)
-    assert sum(call.count for call in calls(result.trace, fn="cuModuleGetFunction")) == 20000
-    assert trace_bytes(result) < 50000
+@pytest.mark.parametrize(
+    "call",
+    [
+        "cuKernelGetFunction(&function, kernel)",
+        "cuFuncLoad((CUfunction)kernel)",
+        'cuLibraryGetKernel(&kernel, library, "kernel1")',
+        "cuLibraryGetModule(&module, library)",
+        'cuModuleGetFunction(&function, module, "kernel0")',
+        "cuDevicePrimaryCtxRetain(&context, 0)",
+    ],
+    ids=lambda call: call.split("(")[0],
+)
+def test_what_a_library_may_call_before_each_launch_makes_no_system_call(lab, call):
+    body = f"""
+        CUlibrary library;
+        CUkernel kernel;
+        CHECK(cuModuleLoadData(&module, gpu_code));
+        CHECK(cuLibraryLoadData(&library, gpu_code, 0, 0, 0, 0, 0, 0));
+        CHECK(cuLibraryGetKernel(&kernel, library, "kernel0"));
+        int failed = 0;
+        for (int i = 0; i < 1000; i++) {{
+            if (i == 2 && prctl(PR_SET_SECCOMP, 1))
+                return 77;
+            errno = 33;
+            failed |= {call} || errno != 33;
+        }}
+        syscall(SYS_exit, failed);"""
+    result = run(lab, body, before=SYSTEM_CALLS)
+    if result.returncode == 77:
+        pytest.skip("this kernel or sandbox refuses strict seccomp")
+    assert result.returncode == 0
+    assert calls(result.trace, fn=call.split("(")[0]), "the first one is timed"
+
+
+def test_a_look_up_is_timed_again_after_a_load_which_may_have_reused_its_handle(lab):
+    body = """for (int turn = 0; turn < 3; turn++) {
+                  cuModuleLoadData(&module, gpu_code);
+                  for (int i = 0; i < 9000; i++) cuModuleGetFunction(&function, module, "kernel0");
+                  cuModuleUnload(module);
+              }"""
+    trace = run(lab, body, fatbin(ptx_image(ptx())), CUDA_CACHE_DISABLE=1).trace
+    assert [call.count for call in calls(trace, fn="cuModuleGetFunction")] == [1, 1, 1]
+    parents = [call.parent.fn for call in calls(trace, kind="driver_compiler")]
+    assert parents == ["cuModuleGetFunction"] * 3
+
+
+def test_kernels_named_in_one_buffer_all_keep_their_module(lab):
+    body = """char name[] = "kernel0";
+              cuModuleLoadData(&module, gpu_code);
+              for (; name[6] < '3'; name[6]++) {
+                  cuModuleGetFunction(&function, module, name);
+                  cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0);
+              }"""
+    launches = calls(run(lab, body).trace, fn="cuLaunchKernel")
+    assert [call.images for call in launches] == ["cubin:sm_86"] * 3
 
 
 def test_endless_new_modules_are_folded_too(lab):

@@ -77,7 +77,8 @@ int main(int argc, char **argv)
     [
         ("libcuda.so.1", "cuLaunchKernel", 0, 2000),
         ("libcuda.so.1", "cuLaunchKernelEx", 1, 2000),
-        ("libcuda.so.1", "cuFuncLoad", 0, 6000),
+        ("libcuda.so.1", "cuFuncLoad", 0, 2000),
+        ("libcuda.so.1", "cuLinkComplete", 0, 6000),
         ("libcudart.so.12", "cudaFree", 0, 1),
     ],
 )
