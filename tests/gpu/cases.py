@@ -25,6 +25,8 @@ JOBS = {
     "graph": None,
     "fork": None,
 }
+# The jobs that fail on purpose, and the finding that is to explain each.
+PROVOKED = {"no_memory": "gpu-memory", "wrong_ordinal": "gpu-unavailable", "one_gpu": "rank-setup"}
 CACHES = [
     *("CUDA_CACHE_PATH", "TRITON_CACHE_DIR", "PYTORCH_KERNEL_CACHE_PATH"),
     *("TORCHINDUCTOR_CACHE_DIR", "CUPY_CACHE_DIR"),
@@ -46,7 +48,7 @@ class Case:
         return f"{self.route}-{self.loading}-{self.state}"
 
     def command(self, programs: Path) -> list[str | Path]:
-        if self.route in JOBS:
+        if self.route in JOBS | PROVOKED:
             return [sys.executable, HERE / f"jobs/with_{self.route}.py"]
         code = programs / ("cubin" if self.state == "native" else "ptx")
         commands: dict[str, list[str | Path]] = {
@@ -74,6 +76,7 @@ CHAINS = [
     chain("static"),
     chain("module"),
     chain("unhooked", "eager", "cold"),
+    *(chain(route, states="cold") for route in PROVOKED),
     chain("extension"),
     *(chain(route, states="cold warm") for route in ("triton", "compile", "cupy")),
     *(chain(route, states="cold") for route in ("jax", "graph", "fork", "rdc")),
@@ -116,7 +119,7 @@ def run(case: Case, output: Path, cupti: Path | None) -> Outcome:
     folder = output / str(case)
     folder.mkdir()
     records, command = folder / "cupti-records", installed(output / "programs")
-    timed = case.route not in JOBS
+    timed = case.route not in JOBS | PROVOKED
 
     def under(side: str, prefix: list[str | Path], env: dict[str, object]) -> str | None:
         for cache in CACHES:
@@ -145,4 +148,5 @@ def run(case: Case, output: Path, cupti: Path | None) -> Outcome:
         timed=timed,
         compiler=JOBS.get(case.route) if case.state == "cold" else None,
         report=report,
+        provokes=PROVOKED.get(case.route),
     )

@@ -10,6 +10,7 @@ Event = dict[str, Any]
 
 # The two figures come from different runs.
 TOLERANCE, SLACK_SECONDS = 0.15, 0.05
+STALL_SECONDS = 5  # from which compiling is worth a warning
 
 
 def union_seconds(spans: Iterable[tuple[int, int]]) -> float:
@@ -51,6 +52,7 @@ class Outcome:
     timed: bool = True  # against CUPTI
     compiler: str | None = None  # that the report is to name
     report: Any = None
+    provokes: str | None = None  # the finding that is to explain its failure
 
     @property
     def compiles(self) -> list[Event]:
@@ -75,15 +77,34 @@ class Outcome:
 
 
 def report_fault(outcome: Outcome) -> str | None:
-    """Every job here is healthy, and at worst slow to start."""
+    """The job is healthy, and at worst slow to start."""
+    compiled = outcome.timed or outcome.report["jit"]["seconds"] >= STALL_SECONDS
     for finding in outcome.report["findings"]:
-        if finding["severity"] != "note" and finding["id"] not in ("jit-stall", "jit-cache"):
+        due = compiled and finding["id"] in ("jit-stall", "jit-cache")
+        if finding["severity"] != "note" and (not due or finding["basis"] == "predicted"):
             return f"false alarm: {finding['id']}"
+    if outcome.driver_jit and not outcome.timed:
+        return "charged driver JIT"
     named = [row["compiler"] for row in outcome.report["jit"]["by_compiler"]]
     return f"{outcome.compiler} not named" if outcome.compiler not in (None, *named) else None
 
 
+def provoked_fault(outcome: Outcome) -> str | None:
+    if outcome.untraced_output is not None:
+        return "the error was not provoked"
+    if outcome.traced_output is not None:
+        return "behaves differently under cudatrace"
+    if not outcome.report:
+        return "no report"
+    errors = [each["id"] for each in outcome.report["findings"] if each["severity"] == "error"]
+    if errors != [outcome.provokes]:
+        return f"explained as {', '.join(errors) or 'nothing'}, not {outcome.provokes}"
+    return None
+
+
 def fault(outcome: Outcome) -> str | None:
+    if outcome.provokes:
+        return provoked_fault(outcome)
     ours, theirs = outcome.driver_jit, outcome.cupti
     if outcome.untraced_output is None:
         return "fails without cudatrace"

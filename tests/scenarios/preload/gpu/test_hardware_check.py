@@ -67,6 +67,58 @@ def test_each_fault_is_named(compare, change, fault):
     assert compare.fault(dataclasses.replace(sound, **change)) == fault
 
 
+def report(*findings, **seconds):
+    rows = [{"compiler": name, "seconds": spent} for name, spent in seconds.items()]
+    keys = ("id", "severity", "basis")
+    return {
+        "findings": [dict(zip(keys, each.split(), strict=True)) for each in findings],
+        "jit": {"seconds": sum(seconds.values()), "by_compiler": rows},
+    }
+
+
+@pytest.mark.parametrize(
+    ("said", "fault"),
+    [
+        (report("jit-stall note measured", NVRTC=2), None),
+        (report("jit-stall warning measured", NVRTC=6), None),
+        (report(driver=0.3), "charged driver JIT"),
+        (report("jit-stall warning inferred", driver=6), "charged driver JIT"),
+        (report("jit-stall warning predicted", NVRTC=6), "false alarm: jit-stall"),
+        (report("jit-cache warning measured", NVRTC=0.2), "false alarm: jit-cache"),
+        (report("mixed-install warning inferred"), "false alarm: mixed-install"),
+    ],
+)
+def test_a_healthy_framework_must_get_a_quiet_report(compare, said, fault):
+    outcome = compare.Outcome("torch", "cold", "ok", "ok", [], 0, None, timed=False, report=said)
+    assert compare.fault(outcome) == fault
+
+
+@pytest.mark.parametrize(
+    ("route", "message", "fault"),
+    [
+        ("no_memory", "CUDA out of memory. Tried to allocate 48.00 GiB.", None),
+        ("wrong_ordinal", "CUDA error: invalid device ordinal", None),
+        ("one_gpu", "Duplicate GPU detected : rank 0 and rank 1 both on CUDA device 1000", None),
+        ("no_memory", "new words", "explained as nothing, not gpu-memory"),
+        ("no_memory", None, "the error was not provoked"),
+    ],
+)
+def test_a_provoked_error_must_be_explained(lab, route, message, fault):
+    """With no GPU here, a job that only raises the message takes the real one's place."""
+    assert (CHECK / f"jobs/with_{route}.py").exists()
+    lab.write("site-packages/torch.py", f"raise RuntimeError({message!r})" if message else "")
+    lab.write(f"jobs/with_{route}.py", "import torch")
+    script = f"""if True:
+        import pathlib, sys
+        sys.path.insert(0, {str(CHECK)!r})
+        import cases, compare
+        cases.HERE = pathlib.Path.cwd()
+        print(compare.fault(cases.run(cases.Case({route!r}, "lazy", "cold"), cases.HERE, None)))"""
+    env = on_standin(TEST_BUILD=BUILD, PYTHONPATH=lab / "site-packages")
+    result = lab.run([PYTHON, "-B", "-c", script], env)
+    assert result.stdout == f"{fault}\n", result.stderr
+
+
 def test_a_question_with_no_evidence_is_not_answered(compare):
     cold = compare.Outcome("static", "cold", "ok", "ok", call(1, "module", 0, 2), 2.0, 2.0)
     warm = dataclasses.replace(cold, state="warm")
