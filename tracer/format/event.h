@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#define CUDATRACE_VERSION "0.2.0"
+#define CUDATRACE_VERSION "0.3.0"
 #define TRACE_FORMAT 1
 
 enum event_kind {
