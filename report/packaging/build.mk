@@ -1,4 +1,4 @@
-# The man pages and completions, `make install`, and the wheel.
+# The man pages, completions and page of errors, `make install`, and the wheel.
 
 PREFIX ?= /usr/local
 prefix = $(PREFIX)
@@ -19,13 +19,17 @@ NATIVE_BUILD ?= $(BUILD)
 GENERATOR := $(NATIVE_BUILD)/objects/generate
 GENERATED := $(patsubst report/packaging/%.in,$(BUILD)/share/%,$(wildcard report/packaging/*.in))
 
-.PHONY: install uninstall wheel
+.PHONY: docs install uninstall wheel
 
 all: $(GENERATED)
 
 $(GENERATED): $(BUILD)/share/%: report/packaging/%.in $(GENERATOR)
 	@mkdir -p $(@D)
 	$(call step,GEN)$(GENERATOR) <$< >$@
+
+# This page is kept in the checkout, so that it can be read and searched without a build.
+docs: $(BUILD)/share/errors.md
+	cp $< docs/errors.md
 
 $(BUILD)/objects/generate: \
 		$(patsubst %.c,$(BUILD)/objects/command/%.o,$(wildcard report/packaging/*.c)) \

@@ -22,6 +22,11 @@ static const struct {
     {"@BASH_TABLE@", completion_write_bash},
     {"@ZSH_COMMANDS@", completion_write_zsh_commands},
     {"@ZSH_ARGUMENTS@", completion_write_zsh_arguments},
+    {"@ERROR_CAUSES@", errors_write_causes},
+    {"@ERROR_OTHER_CAUSES@", errors_write_other_causes},
+    {"@ERROR_WRAPPERS@", errors_write_wrappers},
+    {"@ERROR_CASCADES@", errors_write_cascades},
+    {"@ERROR_NOISE@", errors_write_noise},
 };
 
 int main(void)
