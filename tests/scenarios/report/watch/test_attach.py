@@ -64,8 +64,8 @@ def test_it_raises_the_usual_findings(lab):
 
 def test_it_finds_a_lock_that_nobody_holds(lab):
     lock = lab.write("builds/op/lock", "")
-    script, env = "extension(lambda: baton(stay))", {"TORCH_EXTENSIONS_DIR": lab / "builds"}
-    with running(lab, script, env) as (pid, _):
+    script = f"def poll(path={str(lock)!r}): stay()\nextension(lambda: baton(poll))"
+    with running(lab, script) as (pid, _):
         finding = attach(lab, pid, "--seconds", 2)["findings"][0]
     assert (finding["id"], finding["libraries"]) == ("stuck-lock", [str(lock)])
 
