@@ -59,6 +59,14 @@ const char *json_text_value(const json_t *value)
     return text;
 }
 
+json_t *json_keep(json_t *value)
+{
+    static json_t *kept;
+    kept = kept ? kept : json_array();
+    json_array_append_new(kept, value);
+    return value;
+}
+
 char *json_encode(json_t *value, size_t flags)
 {
     char *dumped = json_dumps(value, flags | JSON_ENCODE_ANY);

@@ -19,6 +19,9 @@ json_t *json_texts(const text_list *list);
 const char *json_text_value(const json_t *value);
 void json_restore_bytes(char *text);
 
+/* Takes the value over, and keeps it for as long as the command runs, as memory.h does a block. */
+json_t *json_keep(json_t *value);
+
 /* One value as text, with Jansson's flags. Releases the value. */
 char *json_encode(json_t *value, size_t flags);
 

@@ -24,9 +24,9 @@ bool toml_file_read(struct toml_file *file, const char *path, struct failure *fa
     if (strlen(text) < (size_t)status.st_size)
         return fail(failure, "%s is not text in UTF-8", path);
     *file = (struct toml_file){path, .marked = text_starts(text, byte_order_mark),
-                               .places = json_object()};
+                               .places = json_keep(json_object())};
     file->text = text + (file->marked ? strlen(byte_order_mark) : 0);
-    file->root = toml_parse(file->text, file->places);
+    file->root = json_keep(toml_parse(file->text, file->places));
     return json_is_object(file->root) ||
            fail(failure, "%s is not TOML: %s", path, json_string_value(file->root));
 }
@@ -108,9 +108,12 @@ static bool splice_try(struct toml_file *file, const json_t *wanted, const char 
         added = text_replace(added, "\n", "\r\n");
     struct toml_file edited = *file;
     edited.text = text_format("%.*s%s%s", (int)(from - file->text), file->text, added, to);
-    edited.root = toml_parse(edited.text, edited.places = json_object());
-    if (!json_equal(edited.root, wanted))
+    json_auto_t *places = json_object();
+    json_auto_t *root = toml_parse(edited.text, places);
+    if (!json_equal(root, wanted))
         return false;
+    edited.root = json_keep(json_incref(root));
+    edited.places = json_keep(json_incref(places));
     *file = edited;
     return true;
 }
@@ -157,7 +160,7 @@ static bool key_add(struct toml_file *file, const json_t *wanted, text_list keys
 /* All of the file's values, with that one put in. NULL if something else is in its way. */
 static json_t *values_with(const struct toml_file *file, text_list keys, json_t *value)
 {
-    json_t *root = json_deep_copy(file->root), *table = root;
+    json_t *root = json_keep(json_deep_copy(file->root)), *table = root;
     for (size_t i = 0; i + 1 < keys.count; i++) {
         if (!child_of(table, keys.items[i]))
             json_object_set_new(table, keys.items[i], json_object());
@@ -175,7 +178,7 @@ static bool refuse(const struct toml_file *file, text_list keys, json_t *value,
 
 bool toml_file_set(struct toml_file *file, text_list keys, json_t *value, struct failure *failure)
 {
-    const json_t *wanted = values_with(file, keys, value);
+    const json_t *wanted = values_with(file, keys, json_keep(value));
     const char *old = place_of(file, keys, keys.count, BEGINNING), *text = value_text(value);
     return json_equal(file->root, wanted) ||
            (old ? splice_try(file, wanted, old, place_of(file, keys, keys.count, END), text)
@@ -187,7 +190,7 @@ bool toml_file_append(struct toml_file *file, text_list keys, json_t *value,
                       struct failure *failure)
 {
     json_t *old = toml_file_get(file, keys), *array = old ? json_copy(old) : json_array();
-    if (json_array_append(array, value) != 0)
+    if (json_array_append(json_keep(array), json_keep(value)) != 0)
         return refuse(file, keys, value, failure);
     const json_t *wanted = values_with(file, keys, array);
     if (json_is_object(value) &&
@@ -196,7 +199,7 @@ bool toml_file_append(struct toml_file *file, text_list keys, json_t *value,
             text_format("[[%s]]\n%s", keys_text(keys, 0, keys.count), members_text(value, "\n"))))
         return true;
     if (!old)
-        return toml_file_set(file, keys, array, failure);
+        return toml_file_set(file, keys, json_incref(array), failure);
 
     const char *at = place_of(file, keys, keys.count, BEGINNING) + 1;
     size_t count = json_array_size(old);

@@ -21,7 +21,8 @@ bool toml_file_read(struct toml_file *file, const char *path, struct failure *fa
 /* The value at those keys, of which a number stands for a place in an array; or NULL. */
 json_t *toml_file_get(const struct toml_file *file, text_list keys);
 
-/* Both make the tables that are missing. `value` holds texts, flags, arrays and objects. */
+/* Both make the tables that are missing, and take `value` over. It holds texts, flags, arrays and
+ * objects. */
 bool toml_file_set(struct toml_file *file, text_list keys, json_t *value, struct failure *failure);
 bool toml_file_append(struct toml_file *file, text_list keys, json_t *value,
                       struct failure *failure);

@@ -117,7 +117,7 @@ void project_read(struct python *python, const struct package_index *index)
         return;
     }
     if (text_equal(path_base(python->manifest), "pixi.toml"))
-        file.root = json_pack("{s{so}}", "tool", "pixi", file.root);
+        file.root = json_keep(json_pack("{s{sO}}", "tool", "pixi", file.root));
     struct reader reader = {python, {0}};
     for (size_t i = 0; i < COUNT(places); i++)
         place_read(&reader, file.root, places[i].keys, places[i].section);
