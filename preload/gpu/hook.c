@@ -79,24 +79,20 @@ const char *hook_compiler(const struct hook *hook)
     return providers[hook->provider].compiler;
 }
 
-static bool is_called(enum provider provider, const char *library)
+static unsigned providers_called(const char *library)
 {
     struct library_name name;
+    unsigned found = 0;
     if (!library || !library_name_parse(library, &name))
-        return false;
-    for (size_t i = 0; i < 2; i++) {
-        const char *stem = providers[provider].stems[i];
-        if (stem && after(name.stem, stem) == name.stem + name.stem_length)
-            return true;
-    }
-    return false;
+        return 0;
+    for (unsigned i = 0; i < sizeof providers / sizeof *providers; i++)
+        for (size_t j = 0; j < 2 && providers[i].stems[j]; j++)
+            if (after(name.stem, providers[i].stems[j]) == name.stem + name.stem_length)
+                found |= 1U << i;
+    return found;
 }
 
 unsigned providers_of(const char *path, const char *soname)
 {
-    unsigned found = 0;
-    for (unsigned i = 0; i < sizeof providers / sizeof *providers; i++)
-        if (is_called(i, soname) || is_called(i, path))
-            found |= 1U << i;
-    return found;
+    return providers_called(soname) | providers_called(path);
 }
