@@ -1,3 +1,4 @@
+import json
 import os
 import platform
 import re
@@ -10,6 +11,7 @@ import pytest
 from harness.installs import DEMO, assert_works, files_below, make
 from harness.isolation import unshared
 from harness.lab import events
+from harness.package_index import Index
 from harness.paths import BUILD, CACHE, PYTHON, ROOT
 
 TOOLCHAIN = CACHE / "wheel/environment"
@@ -52,6 +54,32 @@ def assert_installed(lab, prefix):
         assert not (prefix / "lib/cudatrace" / name).is_symlink()
 
 
+def assert_explains_and_cures(lab, venv):
+    """As a user would: with pip alone, in the broken environment itself, far from any checkout."""
+    command, job = (
+        venv / "bin/cudatrace",
+        [venv / "bin/python", lab.write("job.py", "import model")],
+    )
+    index = Index()
+    try:
+        index.release("core", "1.0", 1, "def old_name(): pass")
+        index.release("core", "2.0", 9, "def new_name(): pass")
+        index.release("model", "1.0", 2, "from core import old_name", requires=["core"])
+        env = {"PIP_INDEX_URL": index.url, "PIP_CONFIG_FILE": os.devnull}
+        assert lab.run([venv / "bin/pip", "install", "model"], env).returncode == 0
+
+        run = lab.run([command, "run", "--", *job])
+        assert run.returncode == 1 and "error[package-mismatch]" in run.stderr, run.stderr
+        why = lab.run([command, "why", lab.write("job.log", lab.run(job).stderr)])
+        assert "ended by ImportError: cannot import name 'old_name'" in why.stdout, why.stderr
+        fix = lab.run([command, "fix", "--apply", "--format=json", "--", *job], env, timeout=600)
+    finally:
+        index.close()
+    assert fix.returncode == 0, fix.stderr
+    assert json.loads(fix.stdout)["changes"] == [{"name": "core", "before": "2.0", "after": "1.0"}]
+    assert lab.run(job).returncode == 0
+
+
 @each_machine
 def test_auditwheel_agrees_with_the_tag(machine):
     wheel, tag = wheel_for(machine), f"manylinux_2_17_{machine}"
@@ -88,6 +116,11 @@ def test_pip_installs_and_uninstalls_in_a_virtual_environment(lab, venv, wheel):
     assert_installed(lab, venv)
     call(venv / "bin/pip", "uninstall", "--yes", "cudatrace")
     assert files_below(venv) == before
+
+
+def test_the_installed_wheel_explains_and_cures(lab, venv, wheel):
+    call(venv / "bin/pip", "install", "--no-index", wheel)
+    assert_explains_and_cures(lab, venv)
 
 
 def test_pip_installs_for_a_user(lab, wheel):
@@ -176,6 +209,7 @@ def test_the_source_archive_installs_and_holds_no_build(lab, venv):
 def test_pip_builds_the_last_commit_from_a_git_url(lab, venv):
     call(venv / "bin/pip", "install", "--no-cache-dir", f"git+file://{ROOT}")
     assert_installed(lab, venv)
+    assert_explains_and_cures(lab, venv)
     (description,) = venv.glob("lib/*/site-packages/cudatrace-*.dist-info/WHEEL")
     assert re.findall("Tag: (.*)", description.read_text()) == [f"py3-none-linux_{MACHINE}"]
 
