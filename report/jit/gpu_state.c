@@ -58,6 +58,21 @@ gpu_list process_other_gpus(const struct process *process)
     return others;
 }
 
+const struct package *process_framework(const struct process *process, const struct facts *facts)
+{
+    const struct package *first =
+        process->parent ? process_framework(process->parent, facts) : NULL;
+    EACH (load, process->loads) {
+        if (first && first->cuda)
+            break;
+        const struct package *found =
+            framework_of_file(facts, text_or(load->real, load->requested));
+        if (found && (found->cuda || !first))
+            first = found;
+    }
+    return first;
+}
+
 const struct environment *process_driver_environment(const struct process *process)
 {
     EACH (call, process->calls)

@@ -16,6 +16,10 @@ struct gpu process_gpu_by(const struct process *process, const struct facts *fac
 typedef LIST(struct gpu) gpu_list;
 gpu_list process_other_gpus(const struct process *process);
 
+/* The first framework for CUDA of which it asked for a file, else the first of any kind, or NULL.
+ */
+const struct package *process_framework(const struct process *process, const struct facts *facts);
+
 /* The environment in which it started the driver: programs often set variables just before. */
 const struct environment *process_driver_environment(const struct process *process);
 struct jit_settings process_jit_settings(const struct process *process);

@@ -158,6 +158,34 @@ static void prediction_judge(struct problem *problem, bool costly)
     problem->need_guessed &= grave;
 }
 
+/* What the GPU's use after a failed try says of it. Another package's use says little: ONNX Runtime
+ * falls back to the CPU beside a PyTorch that has the GPU. */
+enum later_use { NO_USE_SEEN, USED_BY_PROGRAM, USED_BY_ASKER };
+
+static enum later_use gpu_use_after(const struct load_context *context,
+                                    const struct problem *problem)
+{
+    const struct process *process = context->process;
+    const struct load *load = problem->load;
+    if (!context->job_succeeded || !is_merely_absent(problem) || !catalog_find(load->requested))
+        return NO_USE_SEEN;
+    const struct package *asker =
+        process->facts ? facts_owner(process->facts, load->requester) : NULL;
+    const char *judged = NULL; /* equal texts have one address */
+    EACH (call, process->calls) {
+        if (call->kind != CALL_MODULE || call->result || call->start < load->start ||
+            !call->owner || call->owner == judged)
+            continue;
+        judged = call->owner;
+        if (file_is_go_between(load->requester))
+            return USED_BY_PROGRAM;
+        if (text_equal(call->owner, load->requester) ||
+            (asker && facts_owner(process->facts, call->owner) == asker))
+            return USED_BY_ASKER;
+    }
+    return NO_USE_SEEN;
+}
+
 static void run_judge(const struct load_context *context, struct problem *problem, bool costly)
 {
     const struct process *process = context->process;
@@ -166,11 +194,12 @@ static void run_judge(const struct load_context *context, struct problem *proble
                    settled_for_another(context, problem);
     bool expected = file && extension_is_installed(process, file) &&
                     !(is_merely_absent(problem) && extension_is_optional(process, problem));
-    if (was_replaced(context, problem, file) || (settled && !expected)) {
+    enum later_use use = costly ? gpu_use_after(context, problem) : NO_USE_SEEN;
+    if (was_replaced(context, problem, file) || (settled && !expected) || use == USED_BY_ASKER) {
         problem->optional = true;
         problem->cost = (struct cost){0};
     } else if (problem->cost.fatal || (costly && !settled)) {
-        problem->severity = SEVERITY_ERROR;
+        problem->severity = use == USED_BY_PROGRAM ? SEVERITY_WARNING : SEVERITY_ERROR;
     } else if (expected || is_likely_fault(context, problem)) {
         problem->severity = SEVERITY_WARNING;
     } else {

@@ -7,6 +7,7 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/gather/gather.h"
+#include "report/jit/gpu_state.h"
 #include "report/knowledge/releases.h"
 #include "report/machine/loads/load_error.h"
 #include "tracer/gpu/catalog.h"
@@ -24,6 +25,7 @@ enum measure {
     LACKS_ITSELF,
     LACKS, /* libraries that it lacked */
     IS_RESPELT,
+    IS_FOR_OTHER_CUDA, /* than the process's framework */
     NEEDS_NEWER_DRIVER,
     NAMES_NO_RELEASE,
     NAMES_A_FOLDER,
@@ -98,7 +100,8 @@ static void lack_count(struct attempt *attempt, const struct facts *facts, const
         !release_runs_on(release_of_library(name, NULL).first, facts->system.kernel_module, NULL);
 }
 
-static struct attempt attempt_of(const struct process *process, const struct load *load)
+static struct attempt attempt_of(const struct process *process, const struct load *load,
+                                 const char *cuda)
 {
     struct attempt attempt = {load, try_file(process, load), .stem = try_stem(load->requested)};
     attempt.family = try_family(text_or(attempt.file, load->requested));
@@ -110,6 +113,8 @@ static struct attempt attempt_of(const struct process *process, const struct loa
     } else if (load_error_read(load->error).kind == LOAD_ERROR_NOT_FOUND) {
         lack_count(&attempt, NULL, load->requested);
     }
+    attempt.distance[IS_FOR_OTHER_CUDA] =
+        !release_within(cuda, release_of_library(load->requested, NULL));
     attempt.distance[LACKS_ITSELF] = !attempt.file;
     attempt.distance[NAMES_NO_RELEASE] = !attempt.file && text_ends(load->requested, ".so");
     attempt.distance[NAMES_A_FOLDER] = !attempt.file && text_has(load->requested, "/");
@@ -151,10 +156,12 @@ series_list tries_group(const struct process *process, const load_selection *fai
 {
     series_list all = {0};
     LIST(struct open_series) open = {0};
+    const struct package *framework =
+        failed->count ? process_framework(process, process->facts) : NULL;
     EACH (load, *failed) {
         if (load > failed->items && got_on_between(load[-1], *load))
             open.count = 0;
-        struct attempt attempt = attempt_of(process, *load);
+        struct attempt attempt = attempt_of(process, *load, framework ? framework->cuda : NULL);
         struct open_series *own = NULL;
         for (size_t i = 1; !own && i <= open.count && i <= MOST_INTERLEAVED; i++)
             if (is_same_question(&open.items[open.count - i].closest, &attempt))

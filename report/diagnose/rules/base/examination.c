@@ -30,16 +30,9 @@ static void loads_note(struct examination *exam, const struct process *image)
 {
     if (image->parent)
         loads_note(exam, image->parent);
-    EACH (load, image->loads) {
+    EACH (load, image->loads)
         if (load->outcome == OUTCOME_LOADED && catalog_find(load->path))
             held_add(exam, image, load);
-        if (!exam->framework || !exam->framework->cuda) {
-            const struct package *found =
-                framework_of_file(exam->facts, text_or(load->real, load->requested));
-            if (found && (found->cuda || !exam->framework))
-                exam->framework = found;
-        }
-    }
 }
 
 /* A log has no loads, so its framework is the one that failed, or else the only one that it lists
@@ -139,6 +132,7 @@ struct examination examination_start(const struct trace *trace, const struct job
     };
 
     loads_note(&exam, process);
+    exam.framework = process_framework(process, exam.facts);
     if (trace->log && !process->facts)
         exam.framework = framework_told(&exam);
     exam.driver = driver_of(&exam);
