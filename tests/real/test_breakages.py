@@ -13,7 +13,8 @@ def test_the_cause_comes_first_and_an_exact_cure_works(lab, name):
     job = build(lab, breakage)
     run = lab.launched(job)
     assert run.returncode != 0
-    report, untraced = lab.report(run.trace), lab.run(job)
+    # A crash leaves no words of its own. In a log, the job's shell tells of it.
+    report, untraced = lab.report(run.trace), lab.run(["bash", "-c", '"$@"; exit', "job", *job])
     assert_output_tells(lab, report["failure"], untraced.stdout, untraced.stderr)
     [finding] = [f for f in alarms(report) if f["severity"] == "error"]
     named = [package["name"] for package in finding["packages"]]

@@ -5,6 +5,7 @@
 #include "report/base/text.h"
 #include "report/diagnose/outcome/mentions.h"
 #include "report/knowledge/exceptions.h"
+#include "report/knowledge/failures/topics.h"
 
 /* The rules are shown this many of the symptoms that lead to the root, and of those that were
  * survived. A log may have thousands. */
@@ -77,14 +78,20 @@ static bool reports_worker(const struct symptom *later, const struct symptom *ea
            later->process->rank == earlier->process->rank && may_report(later, earlier);
 }
 
+static bool is_of_build(const struct symptom *symptom)
+{
+    const struct topic *topic = topic_find(symptom->known->topic);
+    return symptom->frames.count || (topic && text_equal(topic->finding, "build-failed"));
+}
+
 /* Whether `later` is a failure of its own, beside which an equal one before it was passed. */
 static bool supersedes(const struct symptom *later, const struct symptom *earlier, bool many)
 {
     bool one_process = later->process == earlier->process && (later->process->speaker || !many);
-    /* A program that repeats a message has outlived the first, but a compiler's later errors follow
-     * from that. */
+    /* A program that repeats a message has outlived the first, but a build's later errors follow
+     * from that or ran beside it. */
     bool next_try = later->kind == SYMPTOM_MESSAGE && later->known &&
-                    later->known == earlier->known && !later->frames.count;
+                    later->known == earlier->known && !is_of_build(later);
     return one_process && (later->kind == SYMPTOM_EXCEPTION || next_try) &&
            !may_report(later, earlier) && !symptom_repeats(later, earlier);
 }
@@ -94,6 +101,13 @@ static bool explains_signal(const struct symptom *later, const struct symptom *e
 {
     return earlier->signal == SIGKILL && later->kind == SYMPTOM_MESSAGE && later->known &&
            later->known != earlier->known;
+}
+
+/* A build tool names the command that was killed, and then shows what its shell said of that. */
+static bool echoes_build(const struct symptom *later, const struct symptom *earlier)
+{
+    return later->signal == SIGKILL && earlier->known &&
+           text_equal(earlier->known->topic, "compiler-killed");
 }
 
 /* The first of the weightiest causes. Wrappers show that several processes share the lines. */
@@ -106,11 +120,12 @@ static struct symptom *cause_among(const symptom_list *episode)
     enum weight heaviest = ABORT;
     EACH (each, *episode) {
         enum weight weight = weight_of(*each);
-        if (symptom_role(*each) == ROLE_CAUSE &&
-            (!best || (weight > heaviest && !reports_worker(*each, best)) ||
-             explains_signal(*each, best) ||
-             (weight == heaviest && (supersedes(*each, best, many) ||
-                                     (weight == KNOWN && (*each)->known && !best->known))))) {
+        if (symptom_role(*each) != ROLE_CAUSE || (best && echoes_build(*each, best)))
+            continue;
+        if (!best || (weight > heaviest && !reports_worker(*each, best)) ||
+            explains_signal(*each, best) ||
+            (weight == heaviest && (supersedes(*each, best, many) ||
+                                    (weight == KNOWN && (*each)->known && !best->known)))) {
             best = *each;
             heaviest = weight > heaviest ? weight : heaviest;
         }

@@ -99,3 +99,9 @@ def test_a_root_in_the_middle_of_a_flood_of_errors(lab):
     assert (report["failure"]["type"], report["failure"]["rank"]) == ("KeyError", 5)
     assert report["failure"]["log"]["line"] == flood.count("\n") + 4
     assert "too many errors" in " ".join(report["caveats"])
+
+
+def test_the_first_of_the_compilers_that_ran_side_by_side(lab):
+    log = "".join(f"[1/2] nvcc {name}.cu\nFAILED: [code=137] {name}.o\nKilled\n" for name in "ab")
+    failure = why(lab, log + "ninja: build stopped: subcommand failed.\n")["failure"]
+    assert failure["message"] == "FAILED: [code=137] a.o"
