@@ -26,18 +26,28 @@ static bool build_ended_job(const struct job_outcome *outcome)
     return found;
 }
 
-/* An attribute that the user's own line asks for is most likely misspelt. */
+/* For a log whose traceback, if it has one, does not show which two packages are at odds. */
 static const char *topic_of_complaint(const struct symptom *symptom)
 {
+    static const struct {
+        const char *topic;
+        bool may_be_typo; /* as it most likely is, where the user's own line asks for the name */
+    } rows[COMPLAINT_COUNT] = {
+        [COMPLAINT_NO_MODULE] = {"module-absent", false},
+        [COMPLAINT_NO_IMPORT] = {"name-absent", false},
+        [COMPLAINT_NO_NAME] = {"name-absent", true},
+        [COMPLAINT_KEYWORD] = {"keyword-absent", true},
+        [COMPLAINT_OPERATOR] = {"operator-absent", true},
+        [COMPLAINT_GENERATED] = {"protobuf-generated", false},
+        [COMPLAINT_BINARY] = {"numpy-binary", false},
+    };
     struct complaint complaint = complaint_read(symptom->message);
+    if (complaint.kind == COMPLAINT_NO_MODULE && text_has(complaint.subject, "."))
+        return "name-absent";
     const struct code_frame *frame = symptom_frame(symptom);
-    if (complaint.kind == COMPLAINT_NO_MODULE)
-        return text_has(complaint.subject, ".") ? "name-absent" : "module-absent";
-    bool by_user = frame && frame_is_users(symptom->process, frame);
-    return complaint.kind == COMPLAINT_NO_IMPORT ||
-                   (complaint.kind == COMPLAINT_NO_NAME && !by_user)
-               ? "name-absent"
-               : NULL;
+    bool by_user = frame && frame_is_users(symptom->process, frame) &&
+                   !text_starts(frame->source, "import ") && !text_starts(frame->source, "from ");
+    return by_user && rows[complaint.kind].may_be_typo ? NULL : rows[complaint.kind].topic;
 }
 
 /* The user asked for that load to fail. */

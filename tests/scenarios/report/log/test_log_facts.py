@@ -94,3 +94,25 @@ def test_here_examines_the_environment_that_the_traceback_shows(lab):
     report = why(lab, log, options=["--here"])
     assert report["failure"]["package"]["version"] == "1.5"
     assert f"{lab / 'venv/bin/python'} -m pip install" in commands(report["findings"][0])[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("RuntimeError: operator torchvision::nms does not exist", "release of PyTorch"),
+        ("AttributeError: _ARRAY_API not found", "NumPy 1"),
+        ("TypeError: Descriptors cannot be created directly.", "release of protobuf"),
+        ("TypeError: Model.__init__() got an unexpected keyword argument 'fast'", "older or newer"),
+    ],
+)
+def test_the_last_line_of_a_traceback_pasted_alone(lab, line, words):
+    [finding] = why(lab, line + "\n")["findings"]
+    assert finding["id"] == "package-mismatch" and words in str(finding)
+
+
+@pytest.mark.parametrize(("source", "count"), [("import vision", 1), ("torch.ops.a.b()", 0)])
+def test_an_operator_that_the_users_own_line_lacks(lab, source, count):
+    log = (
+        f'Traceback (most recent call last):\n  File "/x/a.py", line 1, in <module>\n    {source}\n'
+    )
+    assert len(why(lab, log + "RuntimeError: operator a::b does not exist\n")["findings"]) == count
