@@ -9,6 +9,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* The kernel's code for a memory error that no instruction has met yet. glibc 2.17 lacks the name.
+ */
+#ifndef BUS_MCEERR_AO
+#define BUS_MCEERR_AO 5
+#endif
+
 static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 enum { SIGNAL_COUNT = sizeof signals / sizeof *signals };
 
