@@ -7,7 +7,7 @@
 #include "report/base/text.h"
 
 /* Eight bytes at a time: most keys are long paths. */
-static size_t hash_text(const char *key)
+size_t map_hash(const char *key)
 {
     size_t length = strlen(key);
     uint64_t hash = length;
@@ -45,14 +45,14 @@ static void map_grow(struct map *map)
 
 void *map_get(const struct map *map, const char *key)
 {
-    return key && map->count ? slot_find(map, key, hash_text(key))->value : NULL;
+    return key && map->count ? slot_find(map, key, map_hash(key))->value : NULL;
 }
 
 struct map_entry *map_put(struct map *map, const char *key)
 {
     if (map->count * 2 >= map->capacity)
         map_grow(map);
-    size_t hash = hash_text(key);
+    size_t hash = map_hash(key);
     struct map_entry *entry = slot_find(map, key, hash);
     if (!entry->key) {
         *entry = (struct map_entry){.key = text_copy(key), .hash = hash};

@@ -16,6 +16,8 @@ struct map {
     size_t count, capacity;
 };
 
+size_t map_hash(const char *key);
+
 void *map_get(const struct map *map, const char *key);
 
 /* Finds or adds the key. A new entry has its own copy of the key, which makes the map a pool of

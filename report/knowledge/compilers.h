@@ -17,6 +17,11 @@ enum entry_role {
     ENTRY_WAITS,      /* for a lock */
     ENTRY_STARTS_GPU,
     ENTRY_IMPORTS,
+    ENTRY_FETCHES, /* this and the next four are in phases.c */
+    ENTRY_READS,
+    ENTRY_JOINS, /* its peers, in a rendezvous or a collective */
+    ENTRY_WARMS_UP,
+    ENTRY_SUPERVISES,
     ENTRY_FORKED, /* the frames outside it are the parent's, and this process is not in them */
 };
 

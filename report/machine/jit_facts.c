@@ -3,7 +3,7 @@
 #include "report/base/text.h"
 #include "report/base/version.h"
 
-static const char *const storage_names[] = {"lasting", "memory", "container", "temporary", NULL};
+const char *const storage_names[] = {"lasting", "memory", "container", "temporary", NULL};
 
 /* clang-format off */
 #define RECORD struct library_code

@@ -17,6 +17,7 @@ struct library_code {
 };
 
 enum cache_storage { STORAGE_LASTING, STORAGE_MEMORY, STORAGE_CONTAINER, STORAGE_TEMPORARY };
+extern const char *const storage_names[];
 
 /* A compile cache, when the facts were gathered. If it does not exist yet, this is about where it
  * would be made. */

@@ -25,6 +25,7 @@ static const struct {
     {FIELD_IS_NAME, ".process .run", "version libc"},
     {FIELD_IS_NAME, ".build", "program"},
     {FIELD_IS_NAME, ".watched", "python"},
+    {FIELD_IS_PLAIN, ".source.seen", "file_system"},
     {FIELD_IS_SOFTWARE, ".process .run", "exe"},
     {FIELD_IS_SOFTWARE, ".dlopen .dlopen_end .object .redirect .dlsym .call .driver",
      "name by path real error target reason lib owner"},

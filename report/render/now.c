@@ -36,23 +36,13 @@ static const char *doing_words(const struct diagnosis *diagnosis, const struct w
                                                                                            : "idle";
 }
 
-static enum activity role_activity(enum entry_role role)
-{
-    static const enum activity activities[ENTRY_FORKED + 1] = {
-        [ENTRY_COMPILES] = ACTIVITY_COMPILE, [ENTRY_COMPILES_ANEW] = ACTIVITY_COMPILE,
-        [ENTRY_WAITS] = ACTIVITY_WAIT,       [ENTRY_STARTS_GPU] = ACTIVITY_GPU_START,
-        [ENTRY_IMPORTS] = ACTIVITY_IMPORT,
-    };
-    return activities[role];
-}
-
 /* That of the thread which the span is about, or else the main one. */
 static const watched_stack *telling_stack(const struct watched *watched)
 {
     const struct watched_span *span = watched_current_span(watched);
     EACH (stack, watched->stacks)
         EACH (frame, *stack)
-            if (span && role_activity(entry_point_match(frame->file, frame->function).role) ==
+            if (span && activity_of_role(entry_point_match(frame->file, frame->function).role) ==
                             span->activity)
                 return stack;
     return watched->stacks.count ? watched->stacks.items : NULL;

@@ -1,28 +1,67 @@
 #include "report/render/profile.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "report/base/map.h"
+#include "report/base/path.h"
 #include "report/base/units.h"
 #include "report/diagnose/rules/wording/watch.h"
 #include "report/render/finding.h"
 
 enum { INDENT = 2, MOST_LINES_PER_ACTIVITY = 4, LINE_PART = 40, SLIVER_PART = 200 };
 
-static const double least_worth_a_table = 3;
+/* More lines are shown while the rest would be over a tenth of the whole. */
+enum { MOST_LINES_FOR_A_LARGE_REST = 10, REST_PART = 10, LONGEST_SUBJECT = 38 };
+
+typedef LIST(struct profile_row) row_list;
+
+static const char *state_words(enum thread_state state)
+{
+    static const char *const words[] = {
+        [THREAD_UNKNOWN] = "",
+        [THREAD_PROCESS] = "waiting for a process",
+        [THREAD_WAITING] = "waiting",
+        [THREAD_SLEEPING] = "sleeping",
+        [THREAD_SOCKET] = "on a socket",
+        [THREAD_DISK] = "waiting for a disk",
+        [THREAD_COMPUTING] = "computing",
+    };
+    return words[state];
+}
+
+/* Each phase has a state that goes without saying. */
+static const char *remark_of(const struct profile *profile, const struct profile_row *row)
+{
+    enum thread_state state = profile_row_state(row);
+    if (row->activity == ACTIVITY_COMPILE && !profile->attached)
+        return text_format("%sfrom %s", row->warm ? "cached, " : "", units_duration(row->first_at));
+    if (row->awaited)
+        return text_format("%s %s", row->awaited, state_words(state));
+    bool is_news = row->activity == ACTIVITY_OTHER ||
+                   (row->activity == ACTIVITY_IMPORT && state != THREAD_COMPUTING) ||
+                   (row->activity == ACTIVITY_READ && state != THREAD_DISK);
+    return is_news ? state_words(state) : "";
+}
+
+static const char *subject_of(const struct profile_row *row)
+{
+    const char *subject = wording_profile_subject(row);
+    return row->activity == ACTIVITY_READ && strlen(subject) > LONGEST_SUBJECT ? path_base(subject)
+                                                                               : subject;
+}
 
 static void row_add(profile_line_list *lines, const struct profile *profile,
                     const struct profile_row *row, double least)
 {
-    struct profile_line line = {row->activity, wording_profile_subject(row), "", row->seconds};
+    struct profile_line line = {row->activity, subject_of(row), remark_of(profile, row),
+                                row->seconds};
     bool compiles = row->activity == ACTIVITY_COMPILE;
     double early = row->seconds - row->late_seconds;
     double late = !compiles || row->late_seconds < fmin(least, early) ? 0
                   : early < fmin(least, row->late_seconds)            ? row->seconds
                                                                       : row->late_seconds;
     line.seconds -= late;
-    if (compiles && !profile->attached)
-        line.remark =
-            text_format("%sfrom %s", row->warm ? "cached, " : "", units_duration(row->first_at));
     if (line.seconds > 0)
         *LIST_ADD(*lines) = line;
     if (late > 0)
@@ -31,41 +70,89 @@ static void row_add(profile_line_list *lines, const struct profile *profile,
                                   text_format("late: from %s", units_duration(row->late_at)), late};
 }
 
-static void activity_add(profile_line_list *lines, const struct profile *profile,
-                         enum activity activity, double least)
+/* What many small rows have in common: the package or script of functions, or the folder of files.
+ */
+static const char *group_of(const struct profile_row *row)
 {
-    size_t shown = 0, folded = 0;
-    const struct profile_row *last = NULL;
-    double rest = 0;
+    if (row->activity == ACTIVITY_READ && text_starts(row->what, "/"))
+        return path_folder(row->what);
+    bool is_function = (!row->activity || row->awaited) && row->owner;
+    return is_function ? text_between(row->what, "", ": ") : NULL;
+}
+
+static int compare_seconds(const void *a, const void *b)
+{
+    const struct profile_row *x = a, *y = b;
+    return (x->seconds < y->seconds) - (x->seconds > y->seconds);
+}
+
+/* The rows of one activity, the longest first, with those under `least` joined by their group. */
+static row_list rows_join(const struct profile *profile, enum activity activity, double least)
+{
+    struct group {
+        size_t place, count;
+    };
+    row_list rows = {0};
+    struct map groups = {0};
     EACH (each, profile->rows) {
-        if ((*each)->activity != activity)
+        const struct profile_row *row = *each;
+        if (row->activity != activity)
             continue;
-        if (((*each)->seconds >= least && shown < MOST_LINES_PER_ACTIVITY) || !shown) {
-            row_add(lines, profile, *each, least);
-            shown++;
+        const char *name = row->seconds < least ? group_of(row) : NULL;
+        struct group *group = name ? map_get(&groups, name) : NULL;
+        if (!group || !rows.items) {
+            if (name)
+                *(struct group *)(map_put(&groups, name)->value = NEW(struct group)) =
+                    (struct group){rows.count, 1};
+            *LIST_ADD(rows) = *row;
             continue;
         }
-        last = *each;
-        rest += last->seconds;
-        folded++;
+        struct profile_row *joined = &rows.items[group->place];
+        joined->seconds += row->seconds;
+        for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
+            joined->state_seconds[state] += row->state_seconds[state];
+        joined->what = activity == ACTIVITY_READ
+                           ? text_format("%zu files in %s", ++group->count, path_base(name))
+                           : text_format("%s: %zu functions", name, ++group->count);
     }
-    if (folded == 1)
-        row_add(lines, profile, last, least);
-    else if (folded)
+    LIST_SORT(rows, compare_seconds);
+    return rows;
+}
+
+static void activity_add(profile_line_list *lines, const struct profile *profile,
+                         enum activity activity)
+{
+    double least = profile->seconds / LINE_PART, rest = profile_activity_seconds(profile, activity);
+    row_list rows = rows_join(profile, activity, least);
+    size_t shown = 0;
+    for (; shown < rows.count; shown++) {
+        const struct profile_row *row = &rows.items[shown];
+        bool fits = (row->seconds >= least && shown < MOST_LINES_PER_ACTIVITY) ||
+                    (rest > profile->seconds / REST_PART && shown < MOST_LINES_FOR_A_LARGE_REST);
+        if (shown && !fits && shown + 1 < rows.count)
+            break;
+        if (!shown || row->seconds >= profile->seconds / SLIVER_PART)
+            row_add(lines, profile, row, least);
+        rest -= row->seconds;
+    }
+    if (shown < rows.count && rest >= profile->seconds / SLIVER_PART)
         *LIST_ADD(*lines) =
-            (struct profile_line){activity, text_format("%zu more", folded), "", rest};
+            (struct profile_line){activity, text_format("%zu more", rows.count - shown), "", rest};
 }
 
 profile_line_list profile_lines(const struct profile *profile, bool always)
 {
     profile_line_list lines = {0};
-    double named =
-        profile ? profile->seconds - profile_activity_seconds(profile, ACTIVITY_OTHER) : 0;
-    if (!profile || (named < least_worth_a_table && !always))
+    if (!profile)
+        return lines;
+    /* The seconds of an `attach` say nothing of how slow the job is. */
+    double telling = profile->seconds -
+                     (profile->attached ? profile_activity_seconds(profile, ACTIVITY_OTHER) : 0);
+    if (telling < PROFILE_SLOW_SECONDS && !always)
         return lines;
     for (int activity = ACTIVITY_COMPILE; activity >= ACTIVITY_OTHER; activity--)
-        if (always || profile_activity_seconds(profile, activity) >= named / SLIVER_PART)
-            activity_add(&lines, profile, (enum activity)activity, named / LINE_PART);
+        if (always || profile_activity_seconds(profile, activity) >= profile->seconds / SLIVER_PART)
+            activity_add(&lines, profile, (enum activity)activity);
     return lines;
 }
 
@@ -96,18 +183,35 @@ void profile_print(struct terminal *terminal, const struct profile *profile, boo
     evidence_print_table(terminal, INDENT, &rows);
 }
 
+static json_t *states_json(const struct profile_row *row)
+{
+    json_t *states = json_object();
+    for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
+        if (row->state_seconds[state] > 0)
+            json_object_set_new(states, thread_state_names[state],
+                                json_real(row->state_seconds[state]));
+    return states;
+}
+
+static json_t *row_json(const struct profile_row *row)
+{
+    enum thread_state state = profile_row_state(row);
+    return json_pack("{ss so sf so sf so so so so}", "activity", activity_names[row->activity],
+                     "what", json_text(row->what), "seconds", row->seconds, "first_at",
+                     row->activity || row->what ? json_real(row->first_at) : json_null(),
+                     "late_seconds", row->late_seconds, "state",
+                     json_text(state ? thread_state_names[state] : NULL), "states",
+                     states_json(row), "caller",
+                     json_text(row->caller ? python_function_title(row->caller) : NULL),
+                     "waited_for", json_text(row->awaited));
+}
+
 json_t *profile_json(const struct profile *profile)
 {
     if (!profile)
         return json_null();
     json_t *array = json_array();
-    EACH (each, profile->rows) {
-        const struct profile_row *row = *each;
-        json_array_append_new(
-            array, json_pack("{ss so sf so sf}", "activity", activity_names[row->activity], "what",
-                             json_text(row->what), "seconds", row->seconds, "first_at",
-                             row->activity ? json_real(row->first_at) : json_null(), "late_seconds",
-                             row->late_seconds));
-    }
+    EACH (row, profile->rows)
+        json_array_append_new(array, row_json(*row));
     return array;
 }

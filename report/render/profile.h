@@ -15,7 +15,7 @@ struct profile_line {
 };
 typedef LIST(struct profile_line) profile_line_list;
 
-/* Empty where too little of the time has a name to be worth a table, unless `always`. */
+/* Empty for a job that was quick, unless `always`. */
 profile_line_list profile_lines(const struct profile *profile, bool always);
 
 /* "where the 41 s went" */

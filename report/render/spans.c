@@ -70,7 +70,7 @@ static void sampled_add(span_list *spans, int64_t offset_us, struct span span)
 {
     const int64_t farthest_us = INT64_MAX / 4000;
     span.start += (offset_us < 0 ? 0 : offset_us < farthest_us ? offset_us : farthest_us) * 1000;
-    span.timed = true;
+    span.timed = span.sampled = true;
     *LIST_ADD(*spans) = span;
 }
 
@@ -114,7 +114,7 @@ sampled_row_list sampled_rows(const struct trace *trace, const struct profile *p
 
 const char *span_name(const struct span *span)
 {
-    if (span->activity)
+    if (span->sampled)
         return text_trim(
             text_format("%s %s", activity_names[span->activity], text_or(span->subject, "")));
     if (span->call)
@@ -123,16 +123,26 @@ const char *span_name(const struct span *span)
     return text_or(path_base(text_or(span->load->requested, span->load->path)), "dlopen(NULL)");
 }
 
+const char *activity_category(enum activity activity)
+{
+    static const char *const categories[] = {
+        [ACTIVITY_OTHER] = "load",    [ACTIVITY_PEERS] = "wait",   [ACTIVITY_IMPORT] = "import",
+        [ACTIVITY_READ] = "import",   [ACTIVITY_NETWORK] = "wait", [ACTIVITY_WARM_UP] = "gpu",
+        [ACTIVITY_GPU_START] = "gpu", [ACTIVITY_WAIT] = "wait",    [ACTIVITY_COMPILE] = "compile",
+    };
+    return categories[activity];
+}
+
 const char *span_category(const struct span *span)
 {
-    if (span->activity)
-        return span->activity == ACTIVITY_GPU_START ? "gpu" : activity_names[span->activity];
+    if (span->sampled)
+        return activity_category(span->activity);
     return span->load ? "load" : span->method ? "compile" : "gpu";
 }
 
 const char *span_trouble(const struct span *span)
 {
-    if (span->activity)
+    if (span->sampled)
         return span->unfinished ? "unfinished" : NULL;
     if (span->load ? span->load->outcome == OUTCOME_UNFINISHED : span->call->ns == NOT_KNOWN)
         return "unfinished";
@@ -194,7 +204,7 @@ static size_t call_details(const struct span *span, struct detail *known)
 
 size_t span_details(const struct span *span, struct detail details[MOST_DETAILS])
 {
-    if (span->activity)
+    if (span->sampled)
         return known_keep(details, &(struct detail){"seen by", .text = "sampling from outside"}, 1);
     return span->load ? load_details(span->load, details) : call_details(span, details);
 }

@@ -15,7 +15,8 @@ struct span {
     int depth;                 /* how many spans enclose it */
     enum timing_method method; /* that it compiled */
     bool waited;
-    bool timed;             /* otherwise only its moment is known, and `ns` is 0 */
+    bool timed; /* otherwise only its moment is known, and `ns` is 0 */
+    bool sampled;
     enum activity activity; /* of a sampled span, */
     const char *subject;
     bool unfinished;
@@ -36,6 +37,7 @@ sampled_row_list sampled_rows(const struct trace *trace, const struct profile *p
 
 #define SAMPLED_TITLE "where the time went"
 
+const char *activity_category(enum activity activity); /* one of those of span_category() */
 const char *span_name(const struct span *span);
 const char *
 span_category(const struct span *span); /* "load", "compile", "gpu", "wait" or "import" */

@@ -1,6 +1,7 @@
 #include "report/trace/watch.h"
 
-const char *const activity_names[] = {"other", "import", "gpu-start", "wait", "compile", NULL};
+#include "report/base/path.h"
+#include "report/base/text.h"
 
 const char *const obstacle_names[] = {
     "none",       "unknown-python", "other-user", "not-dumpable", "yama-descendants",
@@ -10,6 +11,22 @@ const char *const obstacle_names[] = {
 const char *watched_span_subject(const struct watched_span *span)
 {
     return span->activity == ACTIVITY_COMPILE ? span->compiler : span->what;
+}
+
+const char *watched_stretch_subject(const struct watched *watched,
+                                    const struct watched_stretch *stretch)
+{
+    const struct python_function *owner = stretch->owner;
+    if (stretch->activity == ACTIVITY_IMPORT)
+        return owner ? text_or(owner->package, text_between(path_base(owner->file), "", "."))
+                     : NULL;
+    if (stretch->what)
+        return stretch->what;
+    if (owner)
+        return python_function_title(owner);
+    if (!watched->python || watched->obstacle)
+        return text_or(watched->program, "?");
+    return stretch == watched->stretches.items ? "Python's start" : "Python's exit, or native code";
 }
 
 const struct watched_span *watched_current_span(const struct watched *watched)

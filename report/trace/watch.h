@@ -7,15 +7,8 @@
 #include "report/base/list.h"
 
 #include "report/machine/jit_facts.h"
-
-/* Where several go on at once, the later one here counts. */
-enum activity {
-    ACTIVITY_OTHER,
-    ACTIVITY_IMPORT,
-    ACTIVITY_GPU_START,
-    ACTIVITY_WAIT,
-    ACTIVITY_COMPILE,
-};
+#include "report/trace/source.h"
+#include "report/trace/stretch.h"
 
 /* Why a process's stacks were not read. */
 enum obstacle {
@@ -29,15 +22,15 @@ enum obstacle {
     OBSTACLE_REFUSED,          /* for another reason */
 };
 
-/* Each is indexed by its enum and ends with NULL. */
-extern const char *const activity_names[], *const obstacle_names[];
+/* It is indexed by its enum and ends with NULL. */
+extern const char *const obstacle_names[];
 
 struct watched_span {
     int64_t start, ns;
     int64_t anew_ns; /* how much of a compile is known to be for what no cache held */
     enum activity activity;
     const char *compiler; /* that compiles, or that waits; else NULL */
-    const char *what;     /* the lock, the call or the package; NULL if it is not known */
+    const char *what;     /* the lock, call, package, host or file; NULL if not known */
     bool unfinished;      /* it went on when the watch last looked */
     bool cut;             /* its process ended in it */
 };
@@ -83,7 +76,7 @@ struct watched_lock {
 };
 extern const struct schema watched_lock_schema;
 
-/* One process image that runs Python or a compiler. */
+/* One process image that runs Python or a compiler, or that took some time. */
 struct watched {
     const struct watch *watch;
     int pid, ppid;
@@ -91,9 +84,11 @@ struct watched {
     const char *python; /* "3.12"; NULL for another program, or where it is not known */
     enum obstacle obstacle;
     LIST(struct watched_span) spans; /* in order, never overlapping, and none of ACTIVITY_OTHER */
+    LIST(struct watched_stretch) stretches; /* likewise, but of all its time; none in old traces */
 
-    LIST(struct watched_cache) caches; /* in order */
-    LIST(struct watched_lock) locks;   /* likewise, one for each wait that was looked into */
+    LIST(struct watched_cache) caches;   /* in order */
+    LIST(struct watched_lock) locks;     /* likewise, one for each wait that was looked into */
+    LIST(struct watched_source) sources; /* likewise */
 
     /* As `attach` left it. */
     const char *state; /* the kernel's: "running", "sleeping", ...; NULL if not looked at */
@@ -113,6 +108,11 @@ struct watch {
 
 /* The compiler's name for a compile, and `what` for anything else. */
 const char *watched_span_subject(const struct watched_span *span);
+
+/* The package of an import; the host, file or collective of a phase that has one; and else the
+ * owner with its function, or the program. NULL only for an import. */
+const char *watched_stretch_subject(const struct watched *watched,
+                                    const struct watched_stretch *stretch);
 
 /* The span that it was in when the watch last looked, or NULL. */
 const struct watched_span *watched_current_span(const struct watched *watched);

@@ -52,11 +52,11 @@ static void round_make(struct watcher *watcher)
     double before = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
     for (struct member **link = &family->members; *link;) {
         int64_t now = watch_time(watcher);
-        if (!sample_take(&watcher->log, *link, now, watcher->order.attached)) {
+        if (!sample_take(&watcher->log, *link, family->members, now, watcher->order.attached)) {
             family_remove(family, link);
             continue;
         }
-        if ((*link)->span.doing.activity != ACTIVITY_OTHER)
+        if (!activity_recurs((*link)->span.doing.activity))
             watcher->busy_at = now;
         caches_follow(&watcher->log, *link, now);
         link = &(*link)->next;
@@ -91,7 +91,7 @@ static void watch_end(struct watcher *watcher)
         round_make(watcher);
     int64_t end = watch_time(watcher);
     for (struct member *member = watcher->family.members; member; member = member->next) {
-        span_log_close(&watcher->log, member, end, SPAN_UNFINISHED);
+        sample_end(&watcher->log, member, end, SPAN_UNFINISHED);
         if (watcher->order.attached)
             last_stacks_write(&watcher->log, member, end);
         memory_release_all();
@@ -100,6 +100,7 @@ static void watch_end(struct watcher *watcher)
     line_begin(&line, EVENT_WATCH_END, watcher->order.pid, watcher->order.pid, end);
     span_log_write(&watcher->log, &line);
     family_release(&watcher->family);
+    free(watcher->log.functions);
 }
 
 static void *watch_keep(void *data)

@@ -34,6 +34,9 @@ const char *const event_names[] = {
     [EVENT_CRASH] = "crash",
     [EVENT_KILLED] = "killed",
     [EVENT_WROTE_ON] = "wrote_on",
+    [EVENT_FUNCTION] = "function",
+    [EVENT_SAMPLES] = "samples",
+    [EVENT_SOURCE] = "source",
     NULL,
 };
 

@@ -19,6 +19,7 @@
 #include "report/render/profile.h"
 #include "report/render/ranks.h"
 #include "report/render/report.h"
+#include "report/render/spans.h"
 
 EMBED(page_html, "report/render/html/page.html");
 EMBED(page_css, "report/render/html/page.css");
@@ -218,11 +219,6 @@ static json_t *failure_model(const struct diagnosis *diagnosis)
 
 static json_t *profile_model(const struct profile *profile, bool verbose)
 {
-    static const char *const categories[] = {[ACTIVITY_OTHER] = "load",
-                                             [ACTIVITY_IMPORT] = "import",
-                                             [ACTIVITY_GPU_START] = "gpu",
-                                             [ACTIVITY_WAIT] = "wait",
-                                             [ACTIVITY_COMPILE] = "compile"};
     if (!profile)
         return json_null();
     json_t *array = json_array();
@@ -232,8 +228,8 @@ static json_t *profile_model(const struct profile *profile, bool verbose)
             array,
             json_pack("{so so ss ss ss}", "name",
                       json_text(text_format("%s %s", activity_names[line->activity], line->what)),
-                      "remark", json_text(line->remark), "category", categories[line->activity],
-                      "percent",
+                      "remark", json_text(line->remark), "category",
+                      activity_category(line->activity), "percent",
                       text_format("%.1f", profile->seconds > 0
                                               ? 100 * line->seconds / profile->seconds
                                               : 0),

@@ -26,7 +26,8 @@ struct builder {
 
     /* Of the watch whose lines are being read. */
     struct watch *watch;
-    struct map watched; /* by pid */
+    struct map watched;   /* by pid */
+    struct map functions; /* by id */
 };
 
 void builder_add_gap(struct builder *builder, int64_t count, const char *reason);
@@ -47,6 +48,10 @@ typedef void event_taker(struct builder *builder, const struct json_line *event)
 event_taker take_dlopen, take_dlopen_end, take_object, take_redirect, take_dlsym;
 event_taker take_call, take_call_end, take_driver, take_gpu, take_cache, take_build;
 event_taker take_said, take_crash, take_killed, take_wrote_on;
+
+event_taker take_function;
+void stretches_take(struct builder *builder, struct watched *watched, const struct json_line *event,
+                    int64_t start, int64_t end);
 
 /* False for a line that is not the watcher's. */
 bool take_watch_event(struct builder *builder, enum event_kind kind, const struct json_line *event);

@@ -12,7 +12,7 @@ static int64_t event_time(const struct json_line *event, const char *name)
 
 static void take_watch(struct builder *builder, const struct json_line *event)
 {
-    builder->watched = (struct map){0};
+    builder->watched = builder->functions = (struct map){0};
     builder->watch = *LIST_ADD(builder->trace->watches) = NEW(struct watch);
     *builder->watch = (struct watch){
         .host = event_text(builder, event, "host"),
@@ -123,6 +123,18 @@ static void take_span(struct builder *builder, const struct json_line *event)
     wait_name(watched);
 }
 
+static void take_samples(struct builder *builder, const struct json_line *event)
+{
+    stretches_take(builder, watched_of(builder, event, false), event, event_time(event, "from"),
+                   event_time(event, "t"));
+}
+
+static void take_source(struct builder *builder, const struct json_line *event)
+{
+    struct watched *watched = watched_of(builder, event, false);
+    record_take(event, &watched_source_schema, LIST_ADD(watched->sources));
+}
+
 static void take_stack(struct builder *builder, const struct json_line *event)
 {
     struct watched *watched = watched_of(builder, event, false);
@@ -155,6 +167,8 @@ bool take_watch_event(struct builder *builder, enum event_kind kind, const struc
         [EVENT_SPAN] = take_span,           [EVENT_STACK] = take_stack,
         [EVENT_WATCH_END] = take_watch_end, [EVENT_COMPILER_CACHE] = take_compiler_cache,
         [EVENT_LOCK] = take_lock,           [EVENT_LOCK_GIVEN_UP] = take_lock_given_up,
+        [EVENT_FUNCTION] = take_function,   [EVENT_SAMPLES] = take_samples,
+        [EVENT_SOURCE] = take_source,
     };
     if (kind >= COUNT(takers) || !takers[kind])
         return false;

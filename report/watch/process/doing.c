@@ -6,14 +6,30 @@
 #include "report/base/disk.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/knowledge/python_files.h"
 
 /* The outermost frame of each role that a stack has. */
 struct signs {
     const struct compiler *compiler;
     const char *lock, *gpu_call, *module_file;
-    bool imports, anew, uses_cache;
+    bool imports, anew, uses_cache, supervises;
     compiler_set imported;
+
+    /* These nest in any order, and the innermost counts. */
+    enum activity phase;
+    const char *subject;
 };
+
+/* A collective is made of others, and a hub's client calls a general one. So within one phase the
+ * outer name stays. Only the parts of a warm-up say more than the whole. */
+static void phase_take(struct signs *signs, const struct code_names *frame)
+{
+    enum activity phase = activity_of_role(frame->match.role);
+    if (!phase || phase > ACTIVITY_WARM_UP || (phase == signs->phase && phase != ACTIVITY_WARM_UP))
+        return;
+    signs->phase = phase;
+    signs->subject = text_or(frame->match.what, frame->function);
+}
 
 static void sign_take(struct signs *signs, const struct code_names *frame)
 {
@@ -28,6 +44,8 @@ static void sign_take(struct signs *signs, const struct code_names *frame)
         signs->gpu_call = match->what;
     if (!signs->module_file && signs->imports && text_equal(frame->function, MODULE_FUNCTION))
         signs->module_file = frame->file;
+    phase_take(signs, frame);
+    signs->supervises |= match->role == ENTRY_SUPERVISES;
     signs->imports |= match->role == ENTRY_IMPORTS;
     signs->uses_cache |= match->role == ENTRY_USES_CACHE;
     signs->imported |= match->imports ? compiler_bit(match->imports) : 0;
@@ -40,48 +58,113 @@ static enum activity activity_of(const struct signs *signs)
     return signs->lock       ? ACTIVITY_WAIT
            : signs->compiler ? ACTIVITY_COMPILE
            : signs->gpu_call ? ACTIVITY_GPU_START
-           : signs->imports  ? ACTIVITY_IMPORT
-                             : ACTIVITY_OTHER;
+                             : signs->phase;
+}
+
+const char *local_package_of(const char *file, int pid)
+{
+    const char *top = file;
+    while (top[0] == '/' && top[1] &&
+           disk_has(text_format("/proc/%d/root%s/__init__.py", pid, path_folder(top))))
+        top = path_folder(top);
+    return top == file ? NULL : path_base(top);
 }
 
 static const char *package_of(const char *file, int pid)
 {
-    const char *top = text_between(file, "<frozen ", ">");
-    for (const char *at = file; (at = strstr(at, "-packages/")); at++)
-        top = at + strlen("-packages/");
-    if (!top) {
-        while (file[0] == '/' && file[1] &&
-               disk_has(text_format("/proc/%d/root%s/__init__.py", pid, path_folder(file))))
-            file = path_folder(file);
-        top = path_base(file);
-    }
-    return text_slice(top, strcspn(top, "/."));
+    const char *package = python_file_package(file);
+    package = package ? package : local_package_of(file, pid);
+    return package ? package : text_between(path_base(file), "", ".");
 }
 
-struct doing doing_judge(const struct stacks *stacks, int pid, const struct compiler *absent)
+static const char *subject_of(const struct signs *signs, int pid)
 {
-    struct signs chosen = {0};
-    bool anew = false;
-    compiler_set imported = 0;
-    EACH (stack, stacks->threads) {
-        struct signs signs = {0};
-        for (size_t i = stack->count; i-- > 0;)
-            if (!absent || stack->items[i].match.compiler != absent)
-                sign_take(&signs, &stack->items[i]);
-        anew |= signs.anew;
-        imported |= signs.imported;
-        if (activity_of(&signs) >= activity_of(&chosen))
-            chosen = signs;
+    switch (activity_of(signs)) {
+    case ACTIVITY_WAIT:
+        return signs->lock;
+    case ACTIVITY_GPU_START:
+        return signs->gpu_call;
+    case ACTIVITY_IMPORT:
+        return signs->module_file ? package_of(signs->module_file, pid) : "";
+    case ACTIVITY_COMPILE:
+        return "";
+    default:
+        return text_or(signs->subject, "");
     }
+}
 
-    struct doing doing = {activity_of(&chosen), chosen.compiler, .uses_cache = chosen.uses_cache,
-                          .imported = imported};
-    doing.anew = anew && doing.activity == ACTIVITY_COMPILE;
-    const char *what = doing.activity == ACTIVITY_WAIT        ? chosen.lock
-                       : doing.activity == ACTIVITY_GPU_START ? chosen.gpu_call
-                       : doing.activity == ACTIVITY_IMPORT && chosen.module_file
-                           ? package_of(chosen.module_file, pid)
-                           : "";
-    snprintf(doing.what, sizeof doing.what, "%s", what);
+static struct signs signs_read(const python_stack *stack, const struct compiler *absent)
+{
+    struct signs signs = {0};
+    for (size_t i = stack->count; i-- > 0;)
+        if (!absent || stack->items[i].match.compiler != absent)
+            sign_take(&signs, &stack->items[i]);
+    return signs;
+}
+
+struct doing doing_judge(const struct stacks *stacks, size_t leading, int pid,
+                         const struct compiler *absent)
+{
+    struct doing doing = {.thread = leading};
+    if (leading >= stacks->threads.count)
+        return doing;
+    struct signs chosen = signs_read(&stacks->threads.items[leading], absent);
+    for (size_t i = stacks->threads.count; i-- > 0;) {
+        struct signs signs = i == leading ? chosen : signs_read(&stacks->threads.items[i], absent);
+        doing.anew |= signs.anew;
+        doing.imported |= signs.imported;
+        bool counts = i + 1 == stacks->threads.count || !activity_recurs(activity_of(&signs));
+        if (counts && activity_of(&signs) > activity_of(&chosen)) {
+            chosen = signs;
+            doing.thread = i;
+        }
+    }
+    doing.activity = activity_of(&chosen);
+    doing.compiler = chosen.compiler;
+    doing.uses_cache = chosen.uses_cache;
+    doing.supervises = chosen.supervises;
+    doing.anew &= doing.activity == ACTIVITY_COMPILE;
+    snprintf(doing.what, sizeof doing.what, "%s", subject_of(&chosen, pid));
     return doing;
+}
+
+/* The innermost module that is being imported. Until the first one runs, it is the package that
+ * asked, since packages import their own parts when those are first used. */
+static const struct code_names *import_owner(const python_stack *stack)
+{
+    const struct code_names *module = NULL, *asker = NULL;
+    bool imports = false;
+    for (size_t i = stack->count; i-- > 0;) {
+        const struct code_names *frame = &stack->items[i];
+        imports |= frame->match.role == ENTRY_IMPORTS;
+        if (!imports && !python_file_is_standard(frame->file))
+            asker = python_file_is_installed(frame->file) ? frame : NULL;
+        else if (imports && *frame->file != '<' && text_equal(frame->function, MODULE_FUNCTION))
+            module = frame;
+    }
+    return module ? module : asker;
+}
+
+/* A comprehension or a lambda is part of the function around it, and the methods that dataclasses
+ * generate have no file. */
+static bool is_nameless(const struct code_names *frame)
+{
+    bool anonymous = *frame->function == '<';
+    return *frame->file == '<' ? anonymous || text_starts(frame->function, "__")
+                               : anonymous && !text_equal(frame->function, MODULE_FUNCTION);
+}
+
+const struct code_names *doing_owner(const struct doing *doing, const python_stack *stack)
+{
+    if (doing->activity == ACTIVITY_IMPORT)
+        return import_owner(stack);
+    const struct code_names *fallback = stack->items;
+    EACH (frame, *stack) {
+        if (frame->match.role == ENTRY_FORKED)
+            break;
+        if (!python_file_is_standard(frame->file) && !is_nameless(frame))
+            return frame;
+        fallback = python_file_is_standard(frame->file) ? fallback : frame;
+    }
+    return fallback;
 }

@@ -100,18 +100,17 @@ struct stacks image_stacks(struct image *image, int pid, int64_t now)
     return stacks;
 }
 
-struct doing image_doing(struct image *image, int pid, int64_t now, bool *torn)
+struct doing image_doing(const struct image *image, int pid, const struct stacks *stacks,
+                         size_t leading)
 {
-    struct stacks stacks = image_stacks(image, pid, now);
-    struct doing doing = doing_judge(&stacks, pid, NULL);
-    *torn = stacks.torn;
+    struct doing doing = doing_judge(stacks, leading, pid, NULL);
     struct remote remote;
     if (!doing.compiler || !doing.compiler->only_with || !remote_open(&remote, pid))
         return doing;
     linked_list objects = image_objects(image, &remote);
     bool present = link_map_has(&remote, &objects, doing.compiler->only_with);
     remote_close(&remote);
-    return present ? doing : doing_judge(&stacks, pid, doing.compiler);
+    return present ? doing : doing_judge(stacks, leading, pid, doing.compiler);
 }
 
 text_list image_variables(const struct image *image, int pid)

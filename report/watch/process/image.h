@@ -28,9 +28,10 @@ void image_release(struct image *image);
 
 linked_list image_objects(const struct image *image, struct remote *remote);
 
-/* For an image with a `cache`. Both give `torn` stacks for a process that cannot be read. */
+/* For an image with a `cache`. The stacks are `torn` where the process cannot be read. */
 struct stacks image_stacks(struct image *image, int pid, int64_t now);
-struct doing image_doing(struct image *image, int pid, int64_t now, bool *torn);
+struct doing image_doing(const struct image *image, int pid, const struct stacks *stacks,
+                         size_t leading);
 
 /* The process's variables as they are now, each as NAME=VALUE; /proc has those of its start alone.
  * Empty if they cannot be read. */

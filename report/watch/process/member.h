@@ -3,6 +3,8 @@
 #define REPORT_WATCH_PROCESS_MEMBER_H
 
 #include "report/watch/process/image.h"
+#include "report/watch/process/source_watch.h"
+#include "report/watch/process/tally.h"
 
 struct open_span {
     struct doing doing;
@@ -43,12 +45,16 @@ struct member {
     bool tool_runs;                 /* such a descendant was seen since the last sample */
 
     int64_t cpu_ns, read_at; /* when it was last looked into */
+    double cpu_share;        /* of one core, since the look before */
+    unsigned handle_offset;  /* what thread_ids.c has learnt of its Python, or 0 */
     int64_t first_cpu_ns, first_read_at;
     int64_t known_until; /* what it was doing is known up to here */
     bool stack_anew;     /* its last stacks showed a compile of what no cache held */
     struct open_span span;
+    struct tally tally;
     struct cache_watch caches;
     struct lock_watch lock;
+    struct source_watch sources;
 };
 
 /* The nearest ancestor that is compiling, or NULL. */

@@ -13,11 +13,21 @@ enum { REWRITE_NS = 1000000000, REWRITE_PART = 64 };
 /* An import has no name until its first module runs. One that stays so is of a compiled module. */
 enum { NAMELESS_NS = 200000000 };
 
+/* A job may wait for its peers or its data at every step. The samples have all of that time, so
+ * only a long wait needs a span. */
+enum { SHORTEST_RECURRING_NS = 200000000, BYTES_PER_DOUBLING = 384 << 10 };
+
+int64_t span_log_coarsen(const struct span_log *log, int64_t ns)
+{
+    return (int64_t)((double)ns * (1 + (double)log->bytes / BYTES_PER_DOUBLING));
+}
+
 void span_log_write(struct span_log *log, struct line *line)
 {
     if (log->file >= 0 && line_end(line) &&
         write(log->file, line->text, line->length) != (ssize_t)line->length)
         log->file = -1;
+    log->bytes += (int64_t)line->length;
     line_release(line);
     log->lines++;
 }
@@ -43,7 +53,7 @@ void span_log_record(struct span_log *log, struct member *member, enum event_kin
                      json_t *seen, uint64_t *written)
 {
     const char *text = json_encode(seen, JSON_COMPACT);
-    uint64_t hash = map_put(&(struct map){0}, text)->hash;
+    uint64_t hash = map_hash(text);
     if (hash == *written || log->file < 0)
         return;
     *written = hash;
@@ -52,6 +62,7 @@ void span_log_record(struct span_log *log, struct member *member, enum event_kin
                                    event_names[kind], member->pid, (long long)now, text);
     if (write(log->file, line, strlen(line)) != (ssize_t)strlen(line))
         log->file = -1;
+    log->bytes += (int64_t)strlen(line);
     log->lines++;
 }
 
@@ -60,6 +71,9 @@ static void span_write(struct span_log *log, struct member *member, int64_t end,
     struct open_span *span = &member->span;
     const struct doing *doing = &span->doing;
     if (doing->activity == ACTIVITY_OTHER || end <= span->start)
+        return;
+    if (activity_recurs(doing->activity) && how == SPAN_DONE && !span->written &&
+        end - span->start < span_log_coarsen(log, SHORTEST_RECURRING_NS))
         return;
     span_log_announce(log, member);
     struct line line;
@@ -90,11 +104,16 @@ static bool goes_on(const struct open_span *span, const struct doing *doing, int
            (gets_its_name || strcmp(span->doing.what, doing->what) == 0);
 }
 
+int64_t span_log_change_time(const struct member *member, int64_t now)
+{
+    return member->known_until ? (member->known_until + now) / 2 : member->born;
+}
+
 void span_log_sample(struct span_log *log, struct member *member, const struct doing *doing,
                      int64_t now)
 {
     struct open_span *span = &member->span;
-    int64_t halfway = member->known_until ? (member->known_until + now) / 2 : member->born;
+    int64_t halfway = span_log_change_time(member, now);
     span->anew_ns += span->doing.anew ? halfway - member->known_until : 0;
     if (!goes_on(span, doing, halfway) || !member->known_until)
         span_log_close(log, member, halfway, SPAN_DONE);

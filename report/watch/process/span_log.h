@@ -8,8 +8,13 @@
 
 struct span_log {
     int file;
-    int64_t lines;
+    int64_t lines, bytes;
+    struct function_place *functions; /* those that the trace has; sample_log.c allocates it */
+    size_t function_count;
 };
+
+/* A length of time below which detail is not written. It grows as the trace does. */
+int64_t span_log_coarsen(const struct span_log *log, int64_t ns);
 
 /* Ends, writes and releases the line. After a failure nothing more is written. */
 void span_log_write(struct span_log *log, struct line *line);
@@ -21,7 +26,10 @@ void span_log_record(struct span_log *log, struct member *member, enum event_kin
 /* Writes the line about the member's image, once. */
 void span_log_announce(struct span_log *log, struct member *member);
 
-/* The member was seen `doing` this. A change lies halfway from the sample before. */
+/* When a change that is seen `now` took place: halfway from the sample before. */
+int64_t span_log_change_time(const struct member *member, int64_t now);
+
+/* The member was seen `doing` this. */
 void span_log_sample(struct span_log *log, struct member *member, const struct doing *doing,
                      int64_t now);
 

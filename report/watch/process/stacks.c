@@ -87,7 +87,7 @@ static bool stack_read(struct reading *reading, uint64_t thread, python_stack *s
 
 static bool thread_add(struct stacks *stacks, struct reading *reading, uint64_t thread)
 {
-    python_stack stack = {0};
+    python_stack stack = {.thread = thread};
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         if (stack_read(reading, thread, &stack)) {
             if (stack.count)

@@ -4,7 +4,11 @@
 
 #include "report/watch/process/code_names.h"
 
-typedef LIST(struct code_names) python_stack; /* the innermost frame first */
+typedef struct {
+    struct code_names *items; /* a list, the innermost frame first */
+    size_t count, capacity;
+    uint64_t thread; /* the address of Python's record of it */
+} python_stack;
 
 struct stacks {
     LIST(python_stack) threads; /* those that are in Python code; the main one, the oldest, last */

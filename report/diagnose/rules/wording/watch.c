@@ -29,6 +29,14 @@ const char *wording_span(const struct watched_span *span)
                            text_or(span->what, "unknown"));
     case ACTIVITY_GPU_START:
         return text_format("starting the GPU (%s)", text_or(span->what, "unknown"));
+    case ACTIVITY_WARM_UP:
+        return text_format("warming up (%s)", text_or(span->what, "unknown"));
+    case ACTIVITY_NETWORK:
+        return text_format("waiting for %s", text_or(span->what, "the network"));
+    case ACTIVITY_READ:
+        return text_format("reading %s", text_or(span->what, "a file"));
+    case ACTIVITY_PEERS:
+        return text_format("waiting for its peers (%s)", text_or(span->what, "unknown"));
     default:
         return text_format("importing %s", text_or(span->what, "a module"));
     }

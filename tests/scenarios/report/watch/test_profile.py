@@ -25,12 +25,12 @@ def test_each_activity_is_named_and_the_rows_add_up_to_the_run(lab):
     script = "import outer; cuda_init(hold); extension(lambda: baton(hold)); triton(hold)"
     report, result = profiled(lab, script)
     assert held(report) >= {
-        ("import", "outer"),
+        ("import", "inner"),
         ("gpu-start", "torch.cuda.init"),
         ("wait", "lock file"),
         ("compile", "triton"),
     }
-    assert ("import", "inner") not in profile_rows(report)
+    assert profile_rows(report).get(("import", "outer"), 0) < 0.9
     [end] = saved_events(result.trace, "watch_end")
     assert sum(profile_rows(report).values()) == pytest.approx(end["t"] / 1e9, abs=0.05)
     assert report["jit"]["seconds"] == pytest.approx(profile_rows(report)["compile", "triton"])

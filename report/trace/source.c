@@ -1,0 +1,13 @@
+#include "report/trace/source.h"
+
+/* clang-format off */
+#define RECORD struct watched_source
+const struct schema watched_source_schema = SCHEMA(
+    FIELD(what, FIELD_NAME), FIELD(is_host, FIELD_FLAG), FIELD(ns, FIELD_NUMBER),
+    FIELD(bytes, FIELD_NUMBER), FIELD(size, FIELD_NUMBER), FIELD(mapped, FIELD_FLAG),
+    FIELD(file_system, FIELD_TEXT), FIELD(mount, FIELD_TEXT), FIELD(is_hub, FIELD_FLAG),
+    FIELD(hub_has_copy, FIELD_FLAG), FIELD(connects, FIELD_FLAG), FIELD(silent_ns, FIELD_NUMBER),
+    FIELD(saved_to, FIELD_TEXT), FIELD(hub_cache, FIELD_TEXT),
+    FIELD(storage, FIELD_WORD, storage_names));
+#undef RECORD
+/* clang-format on */

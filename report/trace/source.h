@@ -1,0 +1,30 @@
+/* A host or a file that a process waited for, over some of its time. It is saved: add fields, and
+ * never rename them. */
+#ifndef REPORT_TRACE_SOURCE_H
+#define REPORT_TRACE_SOURCE_H
+
+#include "report/machine/jit_facts.h"
+
+struct watched_source {
+    const char *what; /* as the spans and stretches have it */
+    bool is_host;
+    int64_t ns;    /* that this record covers; the next one of the same `what` adds to it */
+    int64_t bytes; /* read from the file, or saved from the host, in that time */
+
+    /* Of a file. */
+    int64_t size;
+    bool mapped; /* its pages were read as the program touched them */
+    const char *file_system, *mount;
+
+    /* Of a host. */
+    bool is_hub;                /* Hugging Face's client asked it */
+    bool hub_has_copy;          /* what that asked for was in its cache already */
+    bool connects;              /* the connection was never made */
+    int64_t silent_ns;          /* the longest time in which nothing woke the thread */
+    const char *saved_to;       /* the file that was being written */
+    const char *hub_cache;      /* the client's cache, where that file is in it */
+    enum cache_storage storage; /* of that file */
+};
+extern const struct schema watched_source_schema;
+
+#endif

@@ -1,0 +1,229 @@
+#include "report/watch/sources/sources.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/base/path.h"
+#include "report/knowledge/phases.h"
+#include "report/watch/process/caches.h"
+#include "report/watch/process/procfs.h"
+#include "report/watch/sources/files.h"
+#include "report/watch/sources/hosts.h"
+#include "report/watch/sources/sockets.h"
+
+/* A program works on each piece that it has read, so a source outlasts a short gap. */
+enum { LONGEST_GAP_NS = 500000000, LOOK_PAUSE_NS = 250000000 };
+
+/* A data set has millions of files. After the first few, only a long wait gets a record. */
+enum { FIRST_RECORDS = 16, SHORTEST_RECORD_NS = 100000000, RECORD_PART = 16 };
+static const int64_t record_pause_ns = 2000000000;
+
+static int64_t labelled_number(const struct buffer *text, const char *label)
+{
+    return strtoll(text_or(text_between(text->bytes, label, "\n"), "0"), NULL, 10);
+}
+
+/* What a socket delivers is in no count of a process's, but what is saved of it is. */
+static void bytes_count(struct member *member)
+{
+    struct open_source *open = &member->sources.open;
+    if (open->mapped) {
+        open->bytes += member->sources.mappings.grown;
+        member->sources.mappings.grown = 0;
+        return;
+    }
+    struct buffer counts = procfs_read(member->pid, "io");
+    int64_t counter = labelled_number(&counts, open->is_host ? "wchar:" : "rchar:");
+    open->bytes += open->counter && counter > open->counter ? counter - open->counter : 0;
+    open->counter = counter;
+}
+
+/* A thread that has not been switched out again has had nothing to read. */
+static void silence_measure(struct member *member, int tid, int64_t now)
+{
+    struct open_source *open = &member->sources.open;
+    struct buffer status = procfs_read(member->pid, text_format("task/%d/status", tid));
+    int64_t wakes = labelled_number(&status, "\nvoluntary_ctxt_switches:");
+    bool same = wakes && wakes == open->wakes && tid == open->tid;
+    int64_t silent_ns = open->woke_at ? (same ? now : member->known_until) - open->woke_at : 0;
+    open->silent_ns = silent_ns > open->silent_ns ? silent_ns : open->silent_ns;
+    open->woke_at = !wakes ? 0 : same ? open->woke_at : now;
+    open->wakes = wakes;
+    open->tid = tid;
+}
+
+static void destination_describe(struct watched_source *source, const struct member *member)
+{
+    struct cache_user user = cache_user_of(member);
+    struct folder_state folder = folder_look(&user.view, path_folder(source->saved_to));
+    const char *hub_cache = hub_cache_of(&user);
+    source->storage = folder.in_tmp ? STORAGE_TEMPORARY : folder.storage;
+    source->hub_cache = hub_cache && path_within(source->saved_to, hub_cache) ? hub_cache : NULL;
+}
+
+static void record_write(struct span_log *log, struct member *member, int64_t end)
+{
+    struct open_source *open = &member->sources.open;
+    struct watched_source source = {open->what,
+                                    open->is_host,
+                                    end - open->from,
+                                    open->bytes,
+                                    open->size,
+                                    open->mapped,
+                                    .is_hub = open->is_hub,
+                                    .hub_has_copy = open->hub_has_copy,
+                                    .connects = open->connects,
+                                    .silent_ns = open->silent_ns,
+                                    .saved_to = *open->saved_to ? open->saved_to : NULL};
+    open->from = end;
+    open->bytes = 0;
+    if (source.ns <= 0 || (member->sources.records >= FIRST_RECORDS &&
+                           source.ns < span_log_coarsen(log, SHORTEST_RECORD_NS)))
+        return;
+    member->sources.records++;
+    if (!source.is_host)
+        file_system_find(&source, member->pid);
+    else if (source.saved_to)
+        destination_describe(&source, member);
+    else
+        source.bytes = 0;
+    span_log_record(log, member, EVENT_SOURCE, end, schema_save(&watched_source_schema, &source),
+                    &(uint64_t){0});
+}
+
+void sources_close(struct span_log *log, struct member *member, int64_t end)
+{
+    struct open_source *open = &member->sources.open;
+    if (!*open->what)
+        return;
+    if (open->is_host && open->waits)
+        silence_measure(member, open->tid, end);
+    record_write(log, member, open->waits ? end : open->seen_at);
+    *open = (struct open_source){0};
+}
+
+/* Brings the present source up to this sample, which is about `what`, or about none. */
+static struct open_source *source_follow(const struct look *look, const char *what, bool is_host,
+                                         bool mapped)
+{
+    struct member *member = look->member;
+    struct open_source *open = &member->sources.open;
+    int64_t change = span_log_change_time(member, look->now);
+    if (*open->what && open->waits) {
+        bytes_count(member);
+        open->seen_at = change;
+        if (open->is_host)
+            silence_measure(member, open->tid, look->now);
+    }
+    open->waits = false;
+    if (what ? !text_equal(what, open->what) : look->now - open->seen_at > LONGEST_GAP_NS)
+        sources_close(look->log, member, change);
+    if (!what)
+        return NULL;
+    if (!*open->what) {
+        *open = (struct open_source){.is_host = is_host, .mapped = mapped, .from = change};
+        snprintf(open->what, sizeof open->what, "%s", what);
+        bytes_count(member);
+    }
+    open->waits = true;
+    if (look->now - open->from >=
+        span_log_coarsen(look->log, record_pause_ns + open->from / RECORD_PART))
+        record_write(look->log, member, look->now);
+    return open;
+}
+
+struct known_socket *sources_socket_of(const struct look *look, struct thread_wait *wait)
+{
+    bool all_local = true;
+    EACH (inode, wait->sockets) {
+        struct known_socket *socket = socket_know(look->member, look->job, *inode);
+        if (socket->end == END_HOST)
+            return socket;
+        all_local &= socket->end == END_LOCAL;
+    }
+    if (wait->state == THREAD_SOCKET)
+        wait->state = all_local && !wait->in_event_loop ? THREAD_PROCESS : THREAD_WAITING;
+    return NULL;
+}
+
+static void subject_set(struct doing *doing, enum activity activity, const char *what)
+{
+    doing->activity = activity;
+    if (what != doing->what)
+        snprintf(doing->what, sizeof doing->what, "%s", what);
+}
+
+static void host_judge(const struct look *look, struct doing *doing, int tid,
+                       struct known_socket *socket, const python_stack *stack)
+{
+    struct member *member = look->member;
+    const struct open_source *last = &member->sources.open;
+    bool is_hub = doing->activity == ACTIVITY_NETWORK && text_equal(doing->what, PHASE_HUB);
+    bool goes_on = *last->what && last->is_host && last->is_hub == is_hub;
+    struct request request = {0};
+    if (socket ? !socket->named : !goes_on)
+        request = request_find(member, stack, socket, look->now);
+    subject_set(doing, ACTIVITY_NETWORK,
+                socket ? socket->host : text_or(request.host, goes_on ? last->what : doing->what));
+
+    struct open_source *open = source_follow(look, *doing->what ? doing->what : NULL, true, false);
+    if (!open)
+        return;
+    if (!open->tid || open->tid != tid)
+        silence_measure(member, tid, look->now);
+    open->is_hub |= is_hub;
+    open->connects = socket ? socket->connects && (open->connects || !goes_on) : open->connects;
+    if (is_hub && request.path)
+        open->hub_has_copy = hub_has_copy(member, request.path);
+    if (look->now >= open->next_look) {
+        const char *written = file_being_written(member->pid);
+        if (written)
+            snprintf(open->saved_to, sizeof open->saved_to, "%s", written);
+        open->next_look = look->now + LOOK_PAUSE_NS + (look->now - open->from) / 4;
+    }
+}
+
+/* The pages that an import waits for are those of libraries. */
+static void file_judge(const struct look *look, struct doing *doing, const struct thread_wait *wait)
+{
+    const struct mapping_watch *mappings = &look->member->sources.mappings;
+    const struct open_source *last = &look->member->sources.open;
+    bool loads = doing->activity == ACTIVITY_READ, mapped = false;
+    const char *file = NULL;
+    int64_t size = 0;
+    if (file_is_data(wait->file)) {
+        file = wait->file;
+        size = file_size_of(look->member->pid, wait->descriptor);
+    } else if (loads && !wait->faults && *last->what && !last->is_host && !last->mapped) {
+        file = text_copy(last->what);
+        size = last->size;
+    } else if (loads || (wait->faults && doing->activity != ACTIVITY_IMPORT)) {
+        file_being_read_find(look->member, loads, look->now);
+        file = *mappings->chosen ? mappings->chosen : NULL;
+        size = mappings->chosen_size;
+        mapped = mappings->chosen_is_mapped;
+    }
+    struct open_source *open = source_follow(look, file, false, mapped);
+    if (open) {
+        subject_set(doing, ACTIVITY_READ, file);
+        open->size = size;
+    }
+}
+
+void sources_judge(const struct look *look, struct doing *doing, struct thread_wait *wait,
+                   const python_stack *stack)
+{
+    bool has_sockets = wait->sockets.count > 0;
+    struct known_socket *socket = sources_socket_of(look, wait);
+    doing->state = wait->state;
+    if (doing->activity == ACTIVITY_NETWORK && has_sockets && wait->state == THREAD_PROCESS)
+        subject_set(doing, ACTIVITY_OTHER, "");
+
+    if (doing->activity == ACTIVITY_PEERS || doing->activity > ACTIVITY_NETWORK)
+        source_follow(look, NULL, false, false);
+    else if (socket || doing->activity == ACTIVITY_NETWORK)
+        host_judge(look, doing, wait->tid, socket, stack);
+    else
+        file_judge(look, doing, wait);
+}
