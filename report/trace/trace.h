@@ -47,7 +47,7 @@ struct redirect {
 
 /* See docs/trace-gpu-events.md. */
 struct call {
-    const char *function, *compiler, *library, *owner, *owner_by, *images, *fit;
+    const char *function, *compiler, *library, *owner, *images, *fit;
     const struct environment *environment;
     int64_t start;
     int64_t ns, cpu_ns; /* NOT_KNOWN while it is unfinished */

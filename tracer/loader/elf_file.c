@@ -139,8 +139,6 @@ static enum elf_state read_segments(const struct reader *reader)
             replace_string(reader, &file->interpreter, segment->p_offset);
         else if (segment->p_type == PT_GNU_STACK)
             file->exec_stack = segment->p_flags & PF_X;
-        else if (segment->p_type == PT_TLS)
-            file->tls_bytes = segment->p_memsz;
     }
     return state;
 }

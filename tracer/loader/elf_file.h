@@ -44,7 +44,6 @@ struct elf_file {
     bool no_default_folders;
     bool exec_stack;
     bool static_tls;
-    size_t tls_bytes;
     bool program;           /* an executable, which the loader refuses as a library */
     int error;              /* errno, where the file could not be opened */
     uint64_t device, inode; /* the loader maps a file once, whatever it is called */

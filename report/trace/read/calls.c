@@ -9,7 +9,6 @@ void take_call(struct builder *builder, const struct json_line *event)
         .compiler = event_text(builder, event, "compiler"),
         .library = event_text(builder, event, "lib"),
         .owner = event_text(builder, event, "owner"),
-        .owner_by = event_text(builder, event, "owner_by"),
         .images = event_text(builder, event, "images"),
         .fit = event_text(builder, event, "fit"),
         .environment = builder->environment,
