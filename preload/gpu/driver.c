@@ -21,6 +21,9 @@ void driver_open(struct driver *driver, const struct object *object)
 
 void driver_note_version(struct driver *driver, int version)
 {
+    /* Libraries ask before each launch, and identifying the process takes a system call. */
+    if (driver->announced_by && driver->announced_by == process_known_pid())
+        return;
     int pid = process_identify();
     if (atomic_exchange(&driver->announced_by, pid) == pid)
         return;

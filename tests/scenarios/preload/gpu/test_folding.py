@@ -82,6 +82,8 @@ def test_only_a_kernels_first_launch_is_an_event_and_the_rest_make_no_system_cal
         "cuLibraryGetModule(&module, library)",
         'cuModuleGetFunction(&function, module, "kernel0")',
         "cuDevicePrimaryCtxRetain(&context, 0)",
+        "cuDriverGetVersion(&(int){0})",
+        'cuGetProcAddress("cuLaunchKernel", &(void *){0}, 12000, 0, 0)',
     ],
     ids=lambda call: call.split("(")[0],
 )
@@ -104,7 +106,9 @@ def test_what_a_library_may_call_before_each_launch_makes_no_system_call(lab, ca
     if result.returncode == 77:
         pytest.skip("this kernel or sandbox refuses strict seccomp")
     assert result.returncode == 0
-    assert calls(result.trace, fn=call.split("(")[0]), "the first one is timed"
+    name = call.split("(")[0]
+    timed = name not in ("cuDriverGetVersion", "cuGetProcAddress")
+    assert bool(calls(result.trace, fn=name)) == timed
 
 
 def test_a_look_up_is_timed_again_after_a_load_which_may_have_reused_its_handle(lab):
