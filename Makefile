@@ -6,7 +6,8 @@ CFLAGS ?= -O2 -g
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cudatrace
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
-BASE_CFLAGS = -std=gnu11 -D_GNU_SOURCE -I. $(WARNINGS) $(WERROR)
+# An old glibc makes macros of the string functions, which then refuse a compound literal.
+BASE_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D__NO_STRING_INLINES -I. $(WARNINGS) $(WERROR)
 COMPILE = $(CC) $(BASE_CFLAGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 # A recipe starts with $(call step,VERB): it prints a short line, or with V=1 its command.
