@@ -5,7 +5,8 @@
 
 #include "report/base/text.h"
 #include "report/jit/sampled.h"
-#include "report/machine/jit/cache_use.h"
+#include "report/machine/jit/bytecode.h"
+#include "report/machine/jit/misses.h"
 #include "report/machine/jit/survey.h"
 #include "tracer/format/variables.h"
 
@@ -56,10 +57,26 @@ static void sightings_find(struct sighting *sightings, const struct trace *trace
     }
 }
 
+static bool compiled_anew(const struct trace *trace)
+{
+    EACH (watch, trace->watches)
+        EACH (watched, (*watch)->processes)
+            EACH (span, (*watched)->spans)
+                if (span->anew_ns)
+                    return true;
+    return false;
+}
+
 static void folder_add(struct facts *facts, const struct trace *trace, const struct cache_use *use)
 {
-    if (use->looked && !use->own_mounts && facts->jit.caches.count < MOST_FOLDERS)
-        jit_survey_cache(facts, use->path, trace->processes.items[0]->start_us);
+    int64_t since_us = trace->processes.items[0]->start_us;
+    if (!use->looked || use->own_mounts || facts->jit.caches.count >= MOST_FOLDERS ||
+        jit_facts_cache(&facts->jit, use->path))
+        return;
+    jit_survey_cache(facts, use->path, since_us);
+    const struct cache_folder *folder = jit_facts_cache(&facts->jit, use->path);
+    if (folder && folder->has_entries && !trace->predicted && compiled_anew(trace))
+        misses_survey(&facts->jit, use, since_us);
 }
 
 static void sighting_survey(struct facts *facts, const struct compiler *compiler,
@@ -100,6 +117,10 @@ static bool has_recorded_settings(const struct cache_rules *rules)
 
 void caches_gather(struct facts *facts, const struct trace *trace, const char *host)
 {
+    const struct process *first = trace->processes.items[0];
+    if (trace->predicted)
+        bytecode_predict(facts, &(struct cache_user){first->environment->variables,
+                                                     first->environment->cwd, .uid = first->uid});
     struct sighting *sightings = memory_alloc(compiler_count * sizeof *sightings);
     sightings_find(sightings, trace, host);
     for (size_t i = 0; i < compiler_count; i++)

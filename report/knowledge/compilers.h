@@ -46,6 +46,35 @@ struct prebuilt {
     const char *cudas; /* a list, the oldest first */
 };
 
+/* Where a cache's entries show what their keys were made of. */
+enum key_form {
+    KEYS_IN_NAMES, /* only the function, with which the file's name starts */
+    KEYS_IN_LINES, /* "[hash] name: value", as strings of a pickle */
+    KEYS_IN_JSON,
+};
+
+/* What a copy of a cache is worth in another folder. */
+enum move_effect {
+    MOVE_UNKNOWN,
+    MOVE_KEEPS,
+    MOVE_LOSES, /* the folder's path is in its entries, or in their keys */
+};
+
+/* An argument of a Python function, counted from 0. */
+struct python_argument {
+    const char *file, *function; /* a pattern, as in an entry point, and one name */
+    unsigned index;
+};
+
+/* How to see from outside that a compiler compiles one function again and again. */
+struct repeat_signs {
+    struct python_argument subject; /* that function's code, or its name */
+    struct python_argument work;    /* an object that is new for each compile */
+    const char *own_files;          /* a pattern: the frames between it and its caller */
+    const char *cure;
+    const char *explainer; /* NAME=VALUE with which the compiler prints each reason */
+};
+
 /* Without `run`, a cache is judged only if its variables are in tracer/format/variables.c. */
 struct cache_rules {
     /* A list, of which the first whose variable is set holds: each is a variable and what is added
@@ -67,6 +96,10 @@ struct cache_rules {
     bool builds_there; /* its programs run in a folder of the cache */
     const char *locks; /* a list: its lock files, as patterns below the cache */
 
+    const char *keys; /* a pattern below the cache for its entries, or NULL */
+    enum key_form key_form;
+    enum move_effect move;
+
     const char *guests;  /* a list: the compilers whose caches it moves into its own */
     const char *off_for; /* the guest whose work `off` has done again */
     struct prebuilt prebuilt;
@@ -77,6 +110,7 @@ struct compiler {
     const char *title;     /* for a sentence; NULL where the name will do */
     const char *libraries; /* a list: the stems of the libraries that it consists of */
     const char *advice;    /* how to pay for its work only once; NULL where nothing is its own */
+    const char *ahead;     /* what else helps once its cache is kept, or NULL */
 
     const struct entry_point *entries; /* ends with ENTRY_NONE; NULL if Python does not call it */
     const char *only_with;             /* the entries count only where this library is loaded */
@@ -93,6 +127,7 @@ struct compiler {
 
     const char *files; /* a pattern: a module or library whose presence shows that it is imported */
     struct cache_rules cache;
+    struct repeat_signs repeats;
 };
 
 /* A set of rows, with a bit for each. */

@@ -19,7 +19,7 @@ static const struct schema code_schema = SCHEMA(
 static const struct schema cache_schema = SCHEMA(
     FIELD(path, FIELD_NAME), FIELD(bytes, FIELD_NUMBER), FIELD(uid, FIELD_NUMBER),
     FIELD(refusal, FIELD_TEXT), FIELD(storage, FIELD_WORD, storage_names),
-    FIELD(changed, FIELD_NUMBER), FIELD(partial, FIELD_FLAG));
+    FIELD(changed, FIELD_NUMBER), FIELD(partial, FIELD_FLAG), FIELD(has_entries, FIELD_FLAG));
 #undef RECORD
 
 #define RECORD struct cache_use
@@ -32,6 +32,34 @@ const struct schema cache_use_schema = SCHEMA(
     FIELD(lasting_spare, FIELD_TEXT));
 #undef RECORD
 
+#define RECORD struct bytecode_use
+const struct schema bytecode_use_schema = SCHEMA(
+    FIELD(root, FIELD_NAME), FIELD(package, FIELD_TEXT), FIELD(ns, FIELD_NUMBER),
+    FIELD(from, FIELD_NUMBER), FIELD(until, FIELD_NUMBER), FIELD(stored, FIELD_FLAG),
+    FIELD(prefix, FIELD_TEXT), FIELD(turned_off, FIELD_FLAG), FIELD(refusal, FIELD_TEXT),
+    FIELD(storage, FIELD_WORD, storage_names), FIELD(own_mounts, FIELD_FLAG),
+    FIELD(spare, FIELD_TEXT));
+#undef RECORD
+
+#define RECORD struct recompile
+const struct schema recompile_schema = SCHEMA(
+    FIELD(compiler, FIELD_NAME), FIELD(function, FIELD_NAME), FIELD(file, FIELD_TEXT),
+    FIELD(caller, FIELD_TEXT), FIELD(caller_file, FIELD_TEXT), FIELD(compiles, FIELD_NUMBER),
+    FIELD(ns, FIELD_NUMBER), FIELD(id, FIELD_NUMBER));
+#undef RECORD
+
+#define RECORD struct ingredient
+static const struct schema ingredient_schema = SCHEMA(
+    FIELD(name, FIELD_NAME), FIELD(before, FIELD_TEXT), FIELD(after, FIELD_TEXT));
+#undef RECORD
+
+#define RECORD struct cache_miss
+static const struct schema miss_schema = SCHEMA(
+    FIELD(compiler, FIELD_NAME), FIELD(path, FIELD_NAME),
+    FIELD(changed, FIELD_LIST, &ingredient_schema), FIELD(more, FIELD_NUMBER),
+    FIELD(function, FIELD_TEXT));
+#undef RECORD
+
 #define RECORD struct tool
 static const struct schema tool_schema = SCHEMA(
     FIELD(name, FIELD_NAME), FIELD(path, FIELD_NAME), FIELD(release, FIELD_TEXT),
@@ -42,7 +70,8 @@ static const struct schema tool_schema = SCHEMA(
 const struct schema jit_facts_schema = SCHEMA(
     FIELD(code, FIELD_LIST, &code_schema), FIELD(caches, FIELD_LIST, &cache_schema),
     FIELD(tools, FIELD_LIST, &tool_schema), FIELD(tools_sought, FIELD_FLAG),
-    FIELD(uses, FIELD_LIST, &cache_use_schema));
+    FIELD(uses, FIELD_LIST, &cache_use_schema), FIELD(misses, FIELD_LIST, &miss_schema),
+    FIELD(bytecode, FIELD_LIST, &bytecode_use_schema));
 #undef RECORD
 /* clang-format on */
 

@@ -25,6 +25,7 @@ struct cache_folder {
     const char *path;
     int64_t bytes;
     int64_t changed;     /* the latest change in it, in microseconds since 1970 */
+    bool has_entries;    /* it could be listed, and is not empty */
     bool partial;        /* not all of it was looked at */
     int64_t uid;         /* of the user who looked */
     const char *refusal; /* why that user cannot write there, or NULL */
@@ -50,6 +51,48 @@ struct cache_use {
     const char *spare, *lasting_spare; /* folders in which it could write instead, or NULL */
 };
 
+#define BYTECODE_OFF_VARIABLE "PYTHONDONTWRITEBYTECODE"
+#define BYTECODE_PREFIX_VARIABLE "PYTHONPYCACHEPREFIX"
+
+/* Modules that Python compiled from their source, or that it would. */
+struct bytecode_use {
+    const char *root;    /* the site, package or file */
+    const char *package; /* only in a prediction */
+    int64_t ns;
+    int64_t from, until; /* when the watcher saw that, in its own time */
+    bool stored;         /* the bytecode was seen to be written */
+
+    const char *prefix;  /* the folder to which a variable sends it, or NULL */
+    bool turned_off;     /* a variable forbids writing it */
+    const char *refusal; /* why it cannot be written, or NULL */
+    enum cache_storage storage;
+    bool own_mounts;
+    const char *spare; /* a folder in which it could be, or NULL */
+};
+
+/* A function that one process compiled several times. */
+struct recompile {
+    int64_t id; /* tells it from the process's other functions */
+    const char *compiler, *function;
+    const char *file;                 /* NULL where the compiler knows only its name */
+    const char *caller, *caller_file; /* the nearest that is not the compiler's own */
+    int64_t compiles;                 /* at least */
+    int64_t ns;                       /* of all but the first */
+};
+
+/* What a cache's key is made of, where that differs. A value is kept only if it is plain. */
+struct ingredient {
+    const char *name, *before, *after;
+};
+
+/* How what a job added to a cache differs from the nearest that was there before. */
+struct cache_miss {
+    const char *compiler, *path;
+    LIST(struct ingredient) changed; /* the first few */
+    int64_t more;
+    const char *function; /* where the keys tell no more than that this was compiled before */
+};
+
 /* A copy of ptxas or libdevice. */
 struct tool {
     const char *name, *path;
@@ -63,11 +106,14 @@ struct jit_facts {
     LIST(struct library_code) code;
     LIST(struct cache_folder) caches;
     LIST(struct cache_use) uses; /* those that the library's events show */
+    LIST(struct cache_miss) misses;
+    LIST(struct bytecode_use) bytecode; /* only in a prediction */
     LIST(struct tool) tools;
     bool tools_sought;
 };
 
-extern const struct schema jit_facts_schema, cache_use_schema;
+extern const struct schema jit_facts_schema, cache_use_schema, bytecode_use_schema,
+    recompile_schema;
 
 /* Whether it was built for its GPU. NVIDIA's newest builds, too, have some modules as PTX only. */
 bool code_is_mostly_native(const struct library_code *code);

@@ -35,6 +35,11 @@ static const struct {
     {FIELD_IS_MESSAGE, ".seen .uses .caches .places .shm", "refusal"},
     {FIELD_IS_PLACE, ".seen .uses .places .shm .weights", "spare lasting_spare mount checkout"},
 
+    /* Bytecode, and the keys of caches */
+    {FIELD_IS_PLACE, ".bytecode .bytecode.seen", "root prefix spare"},
+    {FIELD_IS_MESSAGE, ".bytecode .changed", "refusal name before after"},
+    {FIELD_IS_NAME, ".bytecode", "package"},
+
     /* Variables */
     {FIELD_IS_SOFTWARE, ".env",
      "LD_* DYLD_* GLIBC_TUNABLES PATH LIBRARY_PATH HOME VIRTUAL_ENV CONDA_PREFIX PYTHONUSERBASE "

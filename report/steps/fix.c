@@ -25,7 +25,7 @@ setting_list fix_settings(const struct fix *fix)
                 *LIST_ADD(settings) = *setting;
         } else if (step_is_of_variable(step) && (step->kind != STEP_PREPEND || step->old)) {
             *LIST_ADD(settings) = (struct setting){step->name, value_after(step)};
-        } else {
+        } else if (!step->optional) {
             return (setting_list){0};
         }
     }

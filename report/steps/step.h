@@ -62,6 +62,7 @@ struct step {
     int mounts_of;         /* the process in whose container its paths are, or 0 */
     const char *cudatrace; /* where this program is, if that is known */
 
+    bool optional; /* it only spares the next run some work: the cure is whole without it */
     bool needs_root;
     bool
         for_host; /* it concerns the kernel or the driver, and so is pasted outside any container */

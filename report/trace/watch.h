@@ -90,6 +90,9 @@ struct watched {
     LIST(struct watched_lock) locks;     /* likewise, one for each wait that was looked into */
     LIST(struct watched_source) sources; /* likewise */
 
+    LIST(struct bytecode_use) bytecode; /* one for each root */
+    LIST(struct recompile) recompiles;
+
     /* As `attach` left it. */
     const char *state; /* the kernel's: "running", "sleeping", ...; NULL if not looked at */
     double cpu_share;  /* of one core, while it was watched */

@@ -14,8 +14,10 @@
 #include "report/watch/family.h"
 #include "report/watch/last_stacks.h"
 #include "report/watch/locks/locks.h"
+#include "report/watch/process/bytecode.h"
 #include "report/watch/process/caches.h"
 #include "report/watch/process/procfs.h"
+#include "report/watch/process/recompiles.h"
 #include "report/watch/sample.h"
 
 /* Seconds between samples. They grow to the longest over the minutes after the last span. */
@@ -58,6 +60,8 @@ static void round_make(struct watcher *watcher)
         }
         if (!activity_recurs((*link)->span.doing.activity))
             watcher->busy_at = now;
+        bytecode_follow(&watcher->log, *link, now);
+        recompiles_follow(&watcher->log, *link, now);
         caches_follow(&watcher->log, *link, now);
         link = &(*link)->next;
     }

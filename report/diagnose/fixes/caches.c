@@ -19,7 +19,53 @@ static const struct compiler *mover_of(const struct cache_verdict *verdict)
     return compiler_has_cache(host) ? host : verdict->compiler;
 }
 
-static bool move_step(struct paste *paste, const struct cache_verdict *verdict)
+/* What becomes of the entries of the caches that a fix moves. */
+struct removal {
+    step_list copies;
+    text_list lost, left; /* the titles of those whose entries cannot go along, or are not taken */
+};
+
+static void contents_follow(struct removal *removal, const struct cache_verdict *verdict,
+                            const char *folder)
+{
+    const struct compiler *mover = mover_of(verdict);
+    if (!verdict->can_be_copied)
+        return;
+    if (mover->cache.move != MOVE_KEEPS || mover != verdict->compiler) {
+        texts_add_once(mover->cache.move == MOVE_LOSES ? &removal->lost : &removal->left,
+                       compiler_title(mover->name));
+        return;
+    }
+    /* A copy of a read-only folder would be read-only too. */
+    struct step copy = step_run(verdict->use.refusal ? "cp -RT --no-preserve=mode" : "cp -RTp");
+    texts_add(&copy.words, verdict->use.path);
+    texts_add(&copy.words, folder);
+    copy.optional = true;
+    *LIST_ADD(removal->copies) = (struct step){STEP_MAKE_FOLDER, .path = folder, .optional = true};
+    *LIST_ADD(removal->copies) = copy;
+}
+
+/* The copies come last, so that the variables are set even if the old folder is gone by then. */
+static void removal_add(struct fix *fix, const struct removal *removal)
+{
+    struct buffer summary = {0};
+    buffer_add_bytes(&summary, fix->summary, strlen(fix->summary) - 1);
+    if (removal->copies.count)
+        buffer_add(&summary, ", with what it holds");
+    if (removal->lost.count)
+        buffer_format(&summary,
+                      ". The entries of %s do not survive a move, so one more run compiles",
+                      texts_join_prose(&removal->lost));
+    if (removal->left.count)
+        buffer_format(&summary, ". The entries of %s stay behind, so one more run compiles",
+                      texts_join_prose(&removal->left));
+    fix->summary = text_format("%s:", buffer_text(&summary));
+    EACH (step, removal->copies)
+        *LIST_ADD(fix->steps) = *step;
+}
+
+static bool move_step(struct paste *paste, struct removal *removal,
+                      const struct cache_verdict *verdict)
 {
     const struct cache_use *use = &verdict->use;
     const struct compiler *mover = mover_of(verdict);
@@ -34,11 +80,13 @@ static bool move_step(struct paste *paste, const struct cache_verdict *verdict)
     if (mover->cache.makes_no_folder)
         paste_run(paste, (struct step){STEP_MAKE_FOLDER, .path = folder});
     paste_set(paste, compiler_cache_variable(mover), folder);
+    contents_follow(removal, verdict, folder);
     return true;
 }
 
 /* Adds what no variable can do to `words`, and is then false. */
-static bool cure_add(struct paste *paste, text_list *words, const struct cache_verdict *verdict)
+static bool cure_add(struct paste *paste, struct removal *removal, text_list *words,
+                     const struct cache_verdict *verdict)
 {
     const struct cache_use *use = &verdict->use;
     const struct cache_rules *cache = &verdict->compiler->cache;
@@ -55,7 +103,7 @@ static bool cure_add(struct paste *paste, text_list *words, const struct cache_v
                                             : NULL);
     }
     bool to_move = absent || use->refusal || verdict->fault == CACHE_NOT_KEPT;
-    if (!to_move || move_step(paste, verdict))
+    if (!to_move || move_step(paste, removal, verdict))
         return true;
     const char *variable = use->in_code ? NULL : compiler_cache_variable(mover_of(verdict));
     texts_add_once(
@@ -89,12 +137,16 @@ void caches_advise(struct finding *finding, const struct examination *exam,
 {
     struct paste paste = {.exam = exam};
     text_list words = {0};
+    struct removal removal = {0};
     size_t first = finding->fixes.count;
     double by_paste = 0, by_words = 0;
     EACH (verdict, *faulty)
-        *(cure_add(&paste, &words, *verdict) ? &by_paste : &by_words) += (*verdict)->avoidable;
+        *(cure_add(&paste, &removal, &words, *verdict) ? &by_paste : &by_words) +=
+            (*verdict)->avoidable;
     if (paste.phrases.count)
         paste_advise(&paste, finding);
+    if (finding->fixes.count > first)
+        removal_add(&finding->fixes.items[first], &removal);
     fixes_estimate(finding, first, by_paste);
     volumes_advise(finding, faulty);
     EACH (each, words)

@@ -34,6 +34,26 @@ static void prebuilt_advise(struct finding *finding, const struct examination *e
                   &change);
 }
 
+/* NULL where the rule has said why the cache missed, and what to do about that. */
+static const char *advice_on_kept(const struct cache_verdict *verdict)
+{
+    const char *title = compiler_title(verdict->compiler->name);
+    const char *words =
+        verdict->stalls_again == ANSWER_NO
+            ? text_format("Nothing is needed: the cache of %s is kept, and now has this work.",
+                          title)
+        : verdict->kept == ANSWER_YES
+            ? text_format("The cache of %s is kept, but was not seen to gain this work. Run the "
+                          "job to its end once more to find out.",
+                          title)
+            : text_format("The program sets up the cache of %s itself. If the next run compiles as "
+                          "long, see that its folder lasts.",
+                          title);
+    if (cache_miss_has_cure(verdict->miss))
+        return NULL;
+    return verdict->compiler->ahead ? text_format("%s %s", words, verdict->compiler->ahead) : words;
+}
+
 void compilers_advise(struct finding *finding, const struct examination *exam,
                       const text_list *names)
 {
@@ -44,6 +64,8 @@ void compilers_advise(struct finding *finding, const struct examination *exam,
 
         if (verdict && verdict->fault)
             *LIST_ADD(faulty) = verdict;
+        else if (verdict && (verdict->kept == ANSWER_YES || verdict->use.in_code))
+            texts_add_once(&advice, advice_on_kept(verdict));
         else
             texts_add_once(&advice, compiler_advice(*name));
     }

@@ -1,6 +1,7 @@
 #include "report/base/units.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/caches.h"
 #include "report/diagnose/rules/wording/jit.h"
@@ -81,6 +82,8 @@ static void culprits_advise(struct finding *finding, const struct examination *e
         const struct cache_verdict *verdict = cache_verdict_find(&exam->caches, *name);
         if (verdict)
             finding_say(finding, "cache", "%s", wording_cache_row(verdict));
+        if (verdict && verdict->miss)
+            finding_say_miss(finding, verdict);
     }
     finding_wants(finding, (struct remedy){REMEDY_COMPILERS, .names = culprits});
     if (!driver_advised)
@@ -246,7 +249,8 @@ const struct rule rule_jit_stall = {
         "Frameworks also compile kernels of their own: Triton, torch.compile, XLA, FlashInfer and "
         "others, with NVRTC, ptxas or nvcc below them. That is by design, and the cure is to keep "
         "their caches between runs. Time in a compiler that found its work in its cache is shown "
-        "in the profile, and raises no finding.\n"
+        "in the profile, and raises no finding. Where a cache held earlier work and missed, the "
+        "finding says which part of its key changed.\n"
         "This is a warning from five seconds and a note from one.",
-    .checks = {check_measured, check_predicted},
+    .checks = {check_measured, check_predicted, check_small_misses},
 };

@@ -24,4 +24,8 @@ rule_check check_failed_builds;       /* toolchain-missing */
 /* Whether the program asked for a library of the driver by a path. */
 bool problem_is_own_search(const struct problem *problem);
 
+/* jit-stall. The second adds what changed in the key of a verdict's `miss`, and advice on that. */
+rule_check check_small_misses;
+void finding_say_miss(struct finding *finding, const struct cache_verdict *verdict);
+
 #endif

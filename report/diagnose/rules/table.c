@@ -51,8 +51,10 @@
     ROW(no_kernel_image) \
     ROW(toolchain_missing) \
     ROW(stuck_lock) \
+    ROW(recompiled) \
     ROW(jit_stall) \
     ROW(jit_cache) \
+    ROW(no_bytecode) \
     /* A crash that nothing above accounts for. */ \
     ROW(native_crash) \
     /* These come from what the job said and from the calls that failed, once all rules have had \

@@ -119,7 +119,7 @@ static bool is_anothers(const struct cache_user *user, const char *folder)
 
 /* A public folder is the last resort: for `spare`, one of the user's own that does not last is
  * still the better choice. */
-static void spares_find(struct cache_use *use, const struct cache_user *user)
+void cache_spares_find(struct cache_use *use, const struct cache_user *user)
 {
     const char *public_name = text_format("jit-%d", user->uid);
     const struct {
@@ -189,6 +189,6 @@ struct cache_use cache_use_survey(const struct compiler *compiler, const struct 
             texts_add(&use.off_by, switch_is_set(user, *each));
     place_survey(&use, compiler, user);
     if (!user->unseen && (!use.path || use.refusal || use.storage))
-        spares_find(&use, user);
+        cache_spares_find(&use, user);
     return use;
 }

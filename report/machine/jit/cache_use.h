@@ -22,4 +22,7 @@ const char *cache_locate(const struct compiler *compiler, const struct cache_use
 
 struct cache_use cache_use_survey(const struct compiler *compiler, const struct cache_user *user);
 
+/* Fills in its two spare folders. */
+void cache_spares_find(struct cache_use *use, const struct cache_user *user);
+
 #endif

@@ -66,5 +66,6 @@ void jit_survey_cache(struct facts *facts, const char *path, int64_t since_us)
     *cache = (struct cache_folder){.path = path, .uid = getuid(), .refusal = state.refusal};
     if (state.storage != STORAGE_CONTAINER || facts->system.container)
         cache->storage = state.storage;
+    cache->has_entries = state.exists && disk_list(path).count;
     tree_measure(&(struct walk){cache, since_us, 0}, path, 0);
 }

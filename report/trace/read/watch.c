@@ -75,6 +75,31 @@ static void take_compiler_cache(struct builder *builder, const struct json_line 
     cache->at = event_time(event, "t");
 }
 
+/* The sums below are written again as they grow, and the last line holds. A process has few. */
+enum { MOST_SUMS = 256 };
+
+static void take_bytecode(struct builder *builder, const struct json_line *event)
+{
+    struct watched *watched = watched_of(builder, event, false);
+    struct bytecode_use use = {0}, *known = NULL;
+    record_take(event, &bytecode_use_schema, &use);
+    EACH (each, watched->bytecode)
+        known = text_equal(each->root, use.root) ? each : known;
+    if (known || watched->bytecode.count < MOST_SUMS)
+        *(known ? known : LIST_ADD(watched->bytecode)) = use;
+}
+
+static void take_recompile(struct builder *builder, const struct json_line *event)
+{
+    struct watched *watched = watched_of(builder, event, false);
+    struct recompile seen = {0}, *known = NULL;
+    record_take(event, &recompile_schema, &seen);
+    EACH (each, watched->recompiles)
+        known = each->id == seen.id ? each : known;
+    if (known || watched->recompiles.count < MOST_SUMS)
+        *(known ? known : LIST_ADD(watched->recompiles)) = seen;
+}
+
 static void take_lock(struct builder *builder, const struct json_line *event)
 {
     struct watched *watched = watched_of(builder, event, false);
@@ -166,6 +191,7 @@ bool take_watch_event(struct builder *builder, enum event_kind kind, const struc
         [EVENT_WATCH] = take_watch,         [EVENT_WATCHED] = take_watched,
         [EVENT_SPAN] = take_span,           [EVENT_STACK] = take_stack,
         [EVENT_WATCH_END] = take_watch_end, [EVENT_COMPILER_CACHE] = take_compiler_cache,
+        [EVENT_BYTECODE] = take_bytecode,   [EVENT_RECOMPILE] = take_recompile,
         [EVENT_LOCK] = take_lock,           [EVENT_LOCK_GIVEN_UP] = take_lock_given_up,
         [EVENT_FUNCTION] = take_function,   [EVENT_SAMPLES] = take_samples,
         [EVENT_SOURCE] = take_source,

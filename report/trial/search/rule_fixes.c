@@ -49,6 +49,8 @@ struct fix fix_for_original(const struct bench *bench, const struct fix *fix)
     own.steps = (step_list){0};
     EACH (given, fix->steps) {
         struct step step = step_of_original(bench, *given);
+        if (step.optional)
+            continue;
         if (step.kind != STEP_RUN_JOB || step.words.count)
             *LIST_ADD(own.steps) = step;
         else

@@ -3,15 +3,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "report/base/disk.h"
 #include "report/base/path.h"
 #include "report/watch/process/procfs.h"
+#include "report/watch/process/script_words.h"
 
 /* A server moves the cache in the middle of a compile, so it is looked at again, ever more rarely.
  */
 static const int64_t first_pause_ns = 250000000, longest_pause_ns = 10000000000;
 
-enum { LARGEST_SCRIPT = 1 << 20, MOST_SCRIPTS = 16 };
+enum { MOST_SCRIPTS = 16 };
 
 static struct folder_view view_of(int pid)
 {
@@ -38,17 +38,6 @@ struct cache_user cache_user_of(const struct member *member)
                 (struct setting){text_slice(*each, length), *each + length + 1};
     }
     return user;
-}
-
-static bool script_has_any(const char *path, const text_list *words)
-{
-    struct stat status;
-    const char *text =
-        disk_stat(path, &status) && status.st_size < LARGEST_SCRIPT ? disk_read(path) : NULL;
-    EACH (word, *words)
-        if (text_has(text, *word))
-            return true;
-    return false;
 }
 
 /* What a program sets by a call cannot be read, but its own files on the stack may show the call.

@@ -97,7 +97,13 @@ struct stacks image_stacks(struct image *image, int pid, int64_t now)
         return (struct stacks){.torn = true};
     struct stacks stacks = stacks_read(&remote, &image->interpreter, image->cache);
     remote_close(&remote);
-    return stacks;
+    image->latest_at = now;
+    return image->latest = stacks;
+}
+
+const struct stacks *image_stacks_of(const struct image *image, int64_t now)
+{
+    return image->cache && image->latest_at == now ? &image->latest : NULL;
 }
 
 struct doing image_doing(const struct image *image, int pid, const struct stacks *stacks,

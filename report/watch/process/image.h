@@ -17,6 +17,8 @@ struct image {
     struct interpreter interpreter;
     struct code_cache *cache; /* set where its stacks can be read */
     int64_t cache_cleared;
+    struct stacks latest; /* see image_stacks_of() */
+    int64_t latest_at;
     int64_t first_seen, next_search;
 };
 
@@ -32,6 +34,9 @@ linked_list image_objects(const struct image *image, struct remote *remote);
 struct stacks image_stacks(struct image *image, int pid, int64_t now);
 struct doing image_doing(const struct image *image, int pid, const struct stacks *stacks,
                          size_t leading);
+
+/* Those that were read at this very moment, or NULL. They last as long as the round does. */
+const struct stacks *image_stacks_of(const struct image *image, int64_t now);
 
 /* The process's variables as they are now, each as NAME=VALUE; /proc has those of its start alone.
  * Empty if they cannot be read. */

@@ -5,6 +5,7 @@
 #include "report/watch/process/image.h"
 #include "report/watch/process/source_watch.h"
 #include "report/watch/process/tally.h"
+#include "report/watch/process/waste.h"
 
 struct open_span {
     struct doing doing;
@@ -19,6 +20,8 @@ struct cache_watch {
     compiler_set imported, ran, built, in_code;
     int64_t next_look, pause;
     uint64_t written[MOST_COMPILERS]; /* a hash of each one's last line */
+    struct bytecode_watch bytecode;
+    struct recompile_watch recompiles;
 };
 
 /* What locks/ remembers of the present wait. */

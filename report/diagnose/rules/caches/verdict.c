@@ -1,6 +1,7 @@
 #include "report/diagnose/rules/caches/verdict.h"
 
 #include "report/base/text.h"
+#include "report/knowledge/ingredients.h"
 
 const char *const cache_fault_names[] = {NULL,     "not-kept", "unfilled",
                                          "absent", "off",      "unwritable"};
@@ -72,13 +73,18 @@ static enum cache_fault fault_of(const struct cache_use *use)
                                          : CACHE_SOUND;
 }
 
+static const struct cache_folder *folder_of(const struct cache_verdict *verdict)
+{
+    const struct facts *facts = verdict->process->facts;
+    return facts && verdict->use.looked && !verdict->use.own_mounts
+               ? jit_facts_cache(&facts->jit, verdict->use.path)
+               : NULL;
+}
+
 /* Whether anything was stored in it since the job began. */
 static enum answer was_filled(const struct trace *trace, const struct cache_verdict *verdict)
 {
-    const struct facts *facts = verdict->process->facts;
-    const struct cache_folder *folder = facts && verdict->use.looked && !verdict->use.own_mounts
-                                            ? jit_facts_cache(&facts->jit, verdict->use.path)
-                                            : NULL;
+    const struct cache_folder *folder = folder_of(verdict);
     if (!folder)
         return ANSWER_UNKNOWN;
     if (folder->changed >= trace->processes.items[0]->start_us - CLOCK_SLACK_US)
@@ -88,7 +94,7 @@ static enum answer was_filled(const struct trace *trace, const struct cache_verd
 
 /* A compiler with a full cache still traces the program and reads the cache. Where the watcher
  * could tell that work from the rest, only the rest can be avoided. */
-static double avoidable_share(const struct trace *trace, const char *compiler)
+static double avoidable_share(const struct trace *trace, const char *compiler, bool warm)
 {
     double all = 0, anew = 0;
     EACH (watch, trace->watches)
@@ -98,7 +104,24 @@ static double avoidable_share(const struct trace *trace, const char *compiler)
                     all += (double)span->ns;
                     anew += (double)span->anew_ns;
                 }
-    return anew > 0 && anew < all ? anew / all : 1;
+    return anew > 0 && anew < all ? anew / all : !warm;
+}
+
+/* A server's key names the folder of its guest's cache, so a change there explains both. */
+static const struct cache_miss *miss_of(const struct cache_verdict *verdict)
+{
+    const struct facts *facts = verdict->process->facts;
+    const struct cache_miss *own = NULL;
+    if (!facts || verdict->avoidable <= 0 || verdict->fault > CACHE_NOT_KEPT)
+        return NULL;
+    EACH (miss, facts->jit.misses) {
+        const struct compiler *server = compiler_find(miss->compiler);
+        if (server && text_equal(server->cache.off_for, verdict->compiler->name))
+            return miss;
+        if (!own && text_equal(miss->compiler, verdict->compiler->name))
+            own = miss;
+    }
+    return own;
 }
 
 static enum answer answer_of(bool known, bool yes)
@@ -144,13 +167,15 @@ static struct cache_verdict verdict_make(const struct trace *trace,
             verdict.seconds = (*share)->seconds;
             verdict.warm = (*share)->warm;
         }
-    verdict.avoidable = verdict.warm ? 0 : verdict.seconds * avoidable_share(trace, compiler->name);
+    verdict.avoidable = verdict.seconds * avoidable_share(trace, compiler->name, verdict.warm);
     verdict.process = worst->watched ? trace_process_of(trace, worst->watched) : worst->process;
     verdict.use = *worst->use;
     server_switches_add(trace, compiler, &verdict.use);
     verdict.fault = fault_of(&verdict.use);
     verdict.cost = cost_of_cache(trace, outcome, compiler, worst, verdict.seconds > 0);
     conclude(&verdict, trace);
+    verdict.miss = miss_of(&verdict);
+    verdict.can_be_copied = folder_of(&verdict) && folder_of(&verdict)->has_entries;
     return verdict;
 }
 
@@ -182,4 +207,10 @@ const struct cache_verdict *cache_verdict_find(const cache_verdict_list *verdict
         if (text_equal(verdict->compiler->name, compiler))
             return verdict;
     return NULL;
+}
+
+bool cache_miss_has_cure(const struct cache_miss *miss)
+{
+    return miss && (miss->changed.count != 1 ||
+                    ingredient_kind_of(miss->changed.items[0].name) != INGREDIENT_GRAPH);
 }

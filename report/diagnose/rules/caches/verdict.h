@@ -25,6 +25,8 @@ struct cache_verdict {
     double avoidable;     /* the part of those that a cache with its work would have spared */
     bool warm;
     enum cache_fault fault;
+    const struct cache_miss *miss; /* why earlier work in it was of no use, or NULL */
+    bool can_be_copied;            /* it has entries, and cudatrace could read them */
     struct cost cost;
     enum answer on, writable, kept, stalls_again;
 };
@@ -35,6 +37,9 @@ typedef LIST(const struct cache_verdict *) verdict_selection;
  * Where nothing was sampled, also for those that were only imported. */
 cache_verdict_list cache_verdicts_make(const struct trace *trace, const struct job_outcome *outcome,
                                        const struct jit_time *time);
+
+/* False for NULL, and where the cache simply had not met this program. */
+bool cache_miss_has_cure(const struct cache_miss *miss);
 
 /* NULL if that compiler has none. */
 const struct cache_verdict *cache_verdict_find(const cache_verdict_list *verdicts,

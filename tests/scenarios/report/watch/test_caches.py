@@ -105,3 +105,32 @@ def test_a_cure_says_what_it_should_save_in_every_format(lab):
     for form in ("text", "markdown", "html"):
         shown = lab.cudatrace("report", "--format", form, run.result.trace).stdout
         assert "of a start like this one (an estimate)" in shown
+
+
+@pytest.mark.parametrize(
+    "prose",
+    ["# jax_compilation_cache_dir", "x = '#'  # set_cache_dir(x)", '"""\nset_cache_dir(x)\n"""'],
+)
+def test_a_comment_sets_no_cache_up(lab, prose):
+    _, caches, _ = judged(lab, f"{prose}\nxla(hold)", {})
+    assert caches["xla"]["fault"] == "absent"
+
+
+def test_a_cache_that_is_kept_is_not_to_be_kept(lab, lasting):
+    run, caches, _ = judged(lab, TRITON, {"TRITON_CACHE_DIR": lasting})
+    skip_unless_kept(caches["triton"])
+    [fix] = run.report["findings"][0]["fixes"]
+    assert fix["summary"].startswith("Nothing is needed")
+
+
+def test_a_move_takes_along_what_survives_it_and_says_what_does_not(lab, lasting):
+    env = {"TORCHINDUCTOR_CACHE_DIR": lab / "old cache", "TRITON_CACHE_DIR": lab / "triton"}
+    script = f"{TRITON}; torch_compile(lambda: fill('TORCHINDUCTOR_CACHE_DIR'))"
+    _, _, finding = judged(lab, script, {**env, "HOME": lasting})
+    fix = finding["fixes"][0]
+    if "env" not in fix:
+        pytest.skip("no folder lasts here, so there is nowhere to move to")
+    assert "entries of Triton do not survive a move" in fix["summary"]
+    assert lab.run(["bash", "-c", fix["command"]]).returncode == 0
+    assert Path(fix["env"]["TORCHINDUCTOR_CACHE_DIR"], "entry").exists()
+    assert not Path(fix["env"]["TRITON_CACHE_DIR"], "entry").exists()
