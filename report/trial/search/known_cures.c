@@ -61,7 +61,7 @@ static void fix_propose(struct proposal *proposal, const struct finding *finding
     proposal_add(proposal, moves, rank, text_format("the fix for %s", finding->rule->id));
 }
 
-static void rules_propose(struct proposal *proposal)
+void rule_cures_propose(struct proposal *proposal)
 {
     int rank = RANK_RULE;
     EACH (each, proposal->fault->diagnosis->findings) {
@@ -154,7 +154,7 @@ static void switches_propose(struct proposal *proposal)
 
 void known_cures_propose(struct proposal *proposal)
 {
-    rules_propose(proposal);
+    rule_cures_propose(proposal);
     requirements_propose(proposal);
     last_good_propose(proposal);
     switches_propose(proposal);

@@ -6,4 +6,7 @@
 
 void known_cures_propose(struct proposal *proposal);
 
+/* Of those, just the fixes of the findings. */
+void rule_cures_propose(struct proposal *proposal);
+
 #endif

@@ -103,12 +103,38 @@ static bool fault_was_met(const struct search *search, const struct trial *trial
     return text_equal(search->first.fault->key, trial->fault->key);
 }
 
+static bool only_set_variables(const move_list *moves)
+{
+    EACH (move, *moves) {
+        if (move->name)
+            return false;
+        EACH (step, move->steps)
+            if (!step_is_of_variable(step))
+                return false;
+    }
+    return true;
+}
+
+/* A rule whose setting was not enough may now go further, as with fewer compilers at once. */
+static void settings_follow(struct search *search, lead_list *leads, struct trial *trial, int base)
+{
+    struct proposal proposal = proposal_for(search, trial);
+    candidate_list settings = {0};
+    rule_cures_propose(&proposal);
+    EACH (candidate, proposal.candidates)
+        if (only_set_variables(&candidate->moves))
+            *LIST_ADD(settings) = *candidate;
+    leads_add(leads, trial, &settings, base + RANK_OF_SETBACK);
+}
+
 /* A package that was moved may fail sooner than before, for want of a second move. */
 static void trial_follow(struct search *search, lead_list *leads, struct trial *trial, int base)
 {
     bool is_further = trial->outcome == TRIAL_FURTHER;
     bool wants_more = trial->outcome == TRIAL_WORSE && trial->fault->kind == FAULT_FAILURE &&
                       trial->fault->suspects.count > 1 && may_be_detour(trial);
+    if (trial->outcome == TRIAL_SAME && only_set_variables(&trial->moves))
+        settings_follow(search, leads, trial, base);
     if (!is_further && !wants_more)
         return;
     bool is_new = !fault_was_met(search, trial);
