@@ -19,6 +19,7 @@ static const struct option_form known_options[] = {
     [OPTION_GPU] = {"gpu", 0, "GPU", "Judge for this GPU: sm_86, 8.6 or a card's name"},
     [OPTION_DRIVER] = {"driver", 0, "VERSION", "Judge for this NVIDIA driver: 580.65.06, or 580"},
     [OPTION_PYTHON] = {"python", 0, "EXE", "Use the environment of this Python"},
+    [OPTION_IMPORT] = {"import", 0, NULL, "Also import each framework and GPU package"},
     [OPTION_REDIRECT] = {"redirect", 0, "NAME=TARGET",
                          "Load TARGET, a file or folder, for NAME; an empty TARGET blocks it"},
     [OPTION_PATH] = {"path", 0, "DIR", "Try DIR for loads that would otherwise fail"},

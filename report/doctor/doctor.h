@@ -3,6 +3,7 @@
 #define REPORT_DOCTOR_DOCTOR_H
 
 #include "report/diagnose/diagnosis.h"
+#include "report/doctor/imports.h"
 #include "report/doctor/stack_layers.h"
 
 struct doctor_report {
@@ -11,9 +12,12 @@ struct doctor_report {
     const char *python;        /* the interpreter whose packages were checked, or NULL */
     package_check_list checks; /* those that need the reader first */
     bool found_nothing;        /* that could use a GPU, and so nothing to give a verdict on */
-    bool verbose;              /* list every package */
+    bool imports_tried;
+    bool verbose; /* list every package */
 };
 
-struct doctor_report doctor_report_make(const struct trace *predicted);
+/* `imports` has a result for each of the trace's checks, or is NULL if nothing was imported. */
+struct doctor_report doctor_report_make(const struct trace *predicted,
+                                        const struct import_result *imports);
 
 #endif

@@ -11,9 +11,9 @@
 
 static bool job_take(struct job *job, const char *program)
 {
-    *job = survey_own_job(program);
-    if (disk_has_folder(text_or(job->exe, program)))
-        *job = survey_own_job(path_join(program, "bin/python"));
+    /* A folder goes before a program of its name: "env" is both. */
+    const char *within = path_join(program, "bin/python");
+    *job = survey_own_job(disk_has(within) ? within : program);
     if (job->exe)
         job->argv0 = job_find_program(job, job->argv0);
     return job->exe;

@@ -37,6 +37,12 @@ const char *other_driver_install(struct simulation *stack, const char *version)
         load->error = NULL;
         driver = library_same_stem(load->path, "libcuda.so") ? load->path : driver;
     }
+    if (driver || link_model_find(stack->map, "libcuda.so.1"))
+        return driver;
+    /* A build for the CPU asks for none, but the advice for it depends on the driver. */
+    driver = text_format("libcuda.so.%s", version);
+    *LIST_ADD(stack->loads) =
+        (struct predicted_load){"libcuda.so.1", stack->job->exe, .path = driver};
     return driver;
 }
 

@@ -11,7 +11,7 @@ bool other_driver_parse(const char *text, const char **version, struct failure *
 
 /* Has that driver answer the stack's requests for one. Its files have a name but no folder. A stub
  * that the loader would take stays, since it would win on any machine. Returns the file of libcuda,
- * or NULL if that is a stub or is not asked for. */
+ * or NULL if that is a stub. */
 const char *other_driver_install(struct simulation *stack, const char *version);
 
 /* Drops what the survey saw of this machine's own driver, and with `gpu_too` of its GPUs. */

@@ -4,6 +4,7 @@
 
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/doctor/import_plan.h"
 #include "report/doctor/package_loads.h"
 #include "report/doctor/package_sources.h"
 #include "report/knowledge/package_files.h"
@@ -17,6 +18,7 @@ struct checker {
     simulation_list *simulations, frameworks;
     const struct simulation *bare;
     struct map causes; /* that some simulation shows already */
+    size_t failing;    /* the simulations of packages that fail */
 };
 
 /* Hosts. */
@@ -171,17 +173,19 @@ static void loads_judge(struct checker *checker, struct package_check *check,
     else if (!loads->loaded)
         check->reason = loads->other ? text_format("its files are for another %s", loads->other)
                                      : "nothing here would load its files";
+    check->has_gpu_code = loads->gpu_file;
+    if (loads->faults.count && checker->failing >= MOST_FAILING_PROCESSES && !known)
+        return;
     if (faults_show(checker, loads) || check->is_stack || loads->gpu_file || loads->for_device ||
-        has_rivals(checker, package))
+        has_rivals(checker, package)) {
+        checker->failing += loads->faults.count > 0;
         process_add(checker, check, loads);
+    }
 }
 
 static struct package_check package_check(struct checker *checker, struct installed *package)
 {
-    struct package described = installed_package(package);
-    struct package_check check = {
-        {described.name, described.version, described.site, .installer = described.installer},
-        .files = (int64_t)package->compiled.count};
+    struct package_check check = package_check_start(package);
     const struct simulation *host = host_declared(checker, package);
     struct package_loads loads = {0};
     if (host == checker->bare) {
@@ -192,6 +196,7 @@ static struct package_check package_check(struct checker *checker, struct instal
     }
 
     if (is_part_of(package, host) && first_failure(host)) {
+        check.state = CHECK_FAILS;
         check.reason = text_format("%s would not load", path_base(first_failure(host)->requested));
     } else if (host->ended) {
         check.state = CHECK_UNKNOWN;
@@ -214,5 +219,6 @@ package_check_list packages_check(simulation_list *simulations, const struct sim
     EACH (package, checker.packages.all)
         if ((*package)->compiled.count)
             *LIST_ADD(checks) = package_check(&checker, *package);
+    import_plan_add(&checks, &checker.packages);
     return checks;
 }

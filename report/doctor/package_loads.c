@@ -8,8 +8,9 @@
 #include "report/doctor/package_sources.h"
 #include "report/inspect/symbol_names.h"
 #include "report/knowledge/frameworks.h"
-#include "report/knowledge/package_files.h"
 #include "report/knowledge/wheels.h"
+#include "report/packages/optional.h"
+#include "report/packages/python.h"
 #include "tracer/gpu/catalog.h"
 
 struct attempt {
@@ -152,15 +153,17 @@ static bool lacks_essentials(const struct trial *trial, const struct attempt *at
     return false;
 }
 
-static bool is_named_for_lack(const struct trial *trial, const struct attempt *attempt)
+static bool lacks_only_an_option(const struct trial *trial, const struct attempt *attempt)
 {
-    EACH (lack, attempt->result.failure.lacks) {
-        text_list words = plugin_words(*lack, false);
-        EACH (word, words)
-            if (strcasestr(attempt->file->name, *word) &&
-                !strcasestr(trial->import.package->package.name, *word))
-                return true;
-    }
+    const struct installed *installed = trial->import.package;
+    struct package owner = installed->package;
+    EACH (need, installed->needs)
+        if (need->extra && python_package_matters(need->name) &&
+            !index_resolve(trial->import.packages->index, installed, need->name))
+            *LIST_ADD(owner.requires) = (struct dependency){need->name, .extra = need->extra};
+    EACH (lack, attempt->result.failure.lacks)
+        if (library_is_optional(&owner, attempt->file->path, *lack, false))
+            return true;
     return false;
 }
 
@@ -210,7 +213,7 @@ static bool is_optional_part(const struct trial *trial, const struct attempt *at
     const struct link_failure *failure = &attempt->result.failure;
     if (!trial->mains_loaded)
         return file->is_extra && trial->mains;
-    if (file->is_extra || is_named_for_lack(trial, attempt) || is_bridge(trial, attempt))
+    if (file->is_extra || lacks_only_an_option(trial, attempt) || is_bridge(trial, attempt))
         return true;
     return failure->lacks.count && !failure->unusable && !lacks_essentials(trial, attempt) &&
            !is_one_of_series(trial, attempt) &&

@@ -171,9 +171,10 @@ static void events_read(struct trace *trace, const json_t *events)
     events_close(&builder);
 }
 
-static bool answer_take(struct trace *trace, const struct question *question, const json_t *answer,
-                        text_list skipped, struct failure *failure)
+static bool answer_take(struct trace *trace, const struct prediction *prediction,
+                        const json_t *answer, text_list skipped, struct failure *failure)
 {
+    const struct question *question = prediction->question;
     *trace = (struct trace){.prediction = json_object_get(answer, "events"),
                             .predicted = true,
                             .other_gpu = question->sm != 0,
@@ -192,6 +193,10 @@ static bool answer_take(struct trace *trace, const struct question *question, co
     if (question->amend)
         question->amend(trace, question->amend_data);
     trace_gather_beside(trace, &question->search, &learnt);
+    if (question->import_setup &&
+        !(*question->imports = imports_run(job_with_search(&prediction->python, &question->search),
+                                           &learnt.checks, question->import_setup, failure)))
+        return false;
     if (question->redact && !trace_redact(trace, failure))
         return false;
     if (question->redact && question->amend)
@@ -210,7 +215,7 @@ bool predicted_trace_make(struct trace *trace, const struct question *question,
         return false;
     text_list skipped = {0};
     json_t *answer = watchdog_run(events_predict, &prediction, &skipped);
-    bool taken = answer_take(trace, question, answer, skipped, failure);
+    bool taken = answer_take(trace, &prediction, answer, skipped, failure);
     trace->prediction = NULL;
     json_decref(answer);
     return taken;

@@ -3,7 +3,7 @@
 #define REPORT_DOCTOR_PREDICTED_TRACE_H
 
 #include "report/base/failure.h"
-#include "report/trace/trace.h"
+#include "report/doctor/imports.h"
 
 struct question {
     const char *python; /* NULL for the active environment's */
@@ -11,6 +11,10 @@ struct question {
     unsigned sm;        /* another GPU than this machine's, or 0 */
     const char *driver; /* the version of another driver than its own, or NULL */
     bool redact;
+
+    /* If set, the packages are imported too, and `*imports` gets a result for each check. */
+    const struct import_setup *import_setup;
+    struct import_result **imports;
 
     /* A load that is known to have failed, with the loader's words; it gets a process of its own.
      */

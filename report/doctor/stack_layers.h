@@ -18,6 +18,7 @@ struct stack {
     const struct package *package; /* NULL for an installation of CUDA */
     const char *title;             /* "TensorFlow 2.6.2" */
     enum outlook outlook;
+    bool imported;
     const char *verdict;             /* one sentence */
     LIST(struct stack_layer) layers; /* from the GPU up */
     request_list requests;           /* what the loader would pick */

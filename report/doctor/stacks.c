@@ -57,6 +57,12 @@ static struct job *job_with_folders(const struct job *job, const text_list *fold
     return changed;
 }
 
+const struct job *job_with_search(const struct job *job, const text_list *search)
+{
+    text_list folders = folders_in_use(search);
+    return job_with_folders(job, &folders);
+}
+
 /* One prefix, and one user, can hold packages for several releases of Python. */
 static bool site_serves(const char *site, const struct job *job)
 {

@@ -5,6 +5,7 @@
 #include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/packages/audit/audit.h"
 #include "report/packages/conflicts/find.h"
 #include "report/packages/conflicts/standing.h"
 #include "report/trace/good_runs.h"
@@ -115,6 +116,9 @@ void conflicts_gather(struct facts *facts, const struct trace *trace, const char
     found->unmet = standing_unmet(&relations, python);
     if (own_launch)
         good_run_compare(own_launch, python, &packages, found);
+
+    if (trace->predicted && !trace->log)
+        found->conflicts = environment_audit(facts->index, python, &relations);
 
     struct gathering gathering = {facts, .swallowed = swallowed};
     for (size_t back = 1; back <= LAST_STATEMENTS; back++)

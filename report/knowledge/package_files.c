@@ -80,6 +80,16 @@ enum file_word file_word_of(const char *word)
     return WORD_PLAIN;
 }
 
+bool path_is_beside_code(const char *path)
+{
+    static const char folders[] = "test tests example examples doc docs benchmark benchmarks";
+    text_list parts = texts_split(path, "/");
+    EACH (part, parts)
+        if (text_has_word(folders, *part))
+            return true;
+    return false;
+}
+
 const char *library_first_part(const char *path)
 {
     struct library_name name;

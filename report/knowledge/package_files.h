@@ -24,6 +24,9 @@ enum file_word {
 };
 enum file_word file_word_of(const char *word);
 
+/* Whether a relative path leads through what a project ships beside its code: tests, examples. */
+bool path_is_beside_code(const char *path);
+
 /* Texts by which Python source shows that it loads libraries by itself. Ends with NULL. */
 extern const char *const library_loading_marks[];
 

@@ -140,9 +140,10 @@ void package_facts_add(struct facts *facts, const text_list *files)
             choose(&chooser, index_twin(facts->index, conflict->provider.installed));
     }
 
-    size_t flawed = 0;
+    size_t flawed = 0, sharing = 0;
     EACH (each, facts->index->packages)
         if (saved_find(facts, &(*each)->package) ||
+            ((*each)->shared_sources.count && sharing++ < MOST_RIVALS) ||
             ((*each)->package.flaw && flawed++ < MOST_FLAWED))
             choose(&chooser, *each);
 

@@ -31,6 +31,15 @@ static void build_from_requirements(struct package *package)
     }
 }
 
+/* conda builds against a cuDNN of its own, and keeps the requirements of PyPI's wheel. */
+const char *framework_least_cudnn(const struct package *package)
+{
+    struct package required = {.requirements = package->requirements};
+    if (!package->conda_name)
+        build_from_requirements(&required);
+    return required.cudnn;
+}
+
 static void build_from_table(struct package *package)
 {
     const struct tested_build *build = framework_tested_build(package->name, package->version);

@@ -9,6 +9,9 @@
  * requirements, and only then from a table. */
 void framework_read_build(struct package *package);
 
+/* The oldest cuDNN that it accepts, as "9.8", or NULL if that is not known. */
+const char *framework_least_cudnn(const struct package *package);
+
 /* Whether its build file says that it uses CUDA, which it can do without naming a release. */
 bool framework_says_cuda(const struct package *package);
 

@@ -34,12 +34,33 @@ static bool first_visit(struct map *visited, const char *folder)
 
 static void package_add(struct package_index *index, struct installed *installed)
 {
+    installed->number = index->packages.count;
     *LIST_ADD(index->packages) = installed;
     EACH (file, installed->compiled) {
         claim_list *claims = list_at(&index->claims, file->path);
         if (!claims->count || claims->items[claims->count - 1].owner != installed)
             *LIST_ADD(*claims) = (struct claim){installed, file};
     }
+}
+
+void index_add_source_claim(struct package_index *index, struct claim claim)
+{
+    claim_list *claims = list_at(&index->claims, claim.file->path);
+    if (claims->count && claims->items[0].owner == claim.owner)
+        return;
+    *LIST_ADD(*claims) = claim;
+    *LIST_ADD(claim.owner->shared_sources) = *claim.file;
+}
+
+bool index_shares_folder(const struct package_index *index, const struct installed *installed)
+{
+    text_list tops = texts_joined(installed->folders, installed->modules);
+    EACH (top, tops) {
+        const installed_list *owners = map_get(&index->folders, *top);
+        if (owners && owners->count > 1)
+            return true;
+    }
+    return false;
 }
 
 static void modules_add(struct package_index *index, struct installed *installed)
@@ -321,6 +342,12 @@ text_list index_files_for(struct package_index *index, const char *needer, const
         EACH (need, owner->needs)
             namesakes_add(&files, index_resolve(index, owner, need->name), name);
     return files;
+}
+
+bool index_is_project(const struct package_index *index, const char *folder)
+{
+    const installed_list *owners = map_get(&index->folders, folder);
+    return owners && owners->items[0]->package.route == ROUTE_EDITABLE;
 }
 
 bool index_is_visible(const struct package_index *index, const struct installed *installed)

@@ -41,6 +41,12 @@ struct installed *index_twin(const struct package_index *index, const struct ins
 /* The packages that list this compiled file. */
 claim_list index_claims(const struct package_index *index, const char *path);
 
+/* Counts a source file as claimed too. They are too many to keep unless two packages list one. */
+void index_add_source_claim(struct package_index *index, struct claim claim);
+
+/* Whether another package has one of its top folders or modules too. */
+bool index_shares_folder(const struct package_index *index, const struct installed *installed);
+
 /* The files of any release of the library `name` that the owner of `needer`, or a package that it
  * requires, lists. They need not exist. */
 text_list index_files_for(struct package_index *index, const char *needer, const char *name);
@@ -54,6 +60,9 @@ struct installed *index_find(const struct package_index *index, const char *site
 /* The package that `requirer` gets when it asks for `name`, or NULL. */
 struct installed *index_resolve(const struct package_index *index, const struct installed *requirer,
                                 const char *name);
+
+/* Whether the folder is the source tree of an editable install. */
+bool index_is_project(const struct package_index *index, const char *folder);
 
 /* False for a package that another of its name hides from Python. */
 bool index_is_visible(const struct package_index *index, const struct installed *installed);

@@ -7,8 +7,10 @@
 #include "report/base/text.h"
 #include "report/base/units.h"
 #include "report/base/version.h"
+#include "report/knowledge/package_files.h"
 #include "report/packages/conda_record.h"
 #include "report/packages/metadata.h"
+#include "report/packages/site_files.h"
 
 enum {
     LARGEST_METADATA = 4000 * 1000,
@@ -16,6 +18,7 @@ enum {
     MOST_REQUIREMENTS = 5000,
     LONGEST_REQUIREMENT = 2000,
     MOST_FOLDERS = 1000, /* of one package */
+    MOST_PROJECTS = 20,
     MOST_ENTRIES = 50000 /* in one search for a package's compiled files */
 };
 
@@ -80,6 +83,8 @@ static void description_read(struct installed *installed, const char *file)
         flaw_note(package, file, text ? "names no version" : "is missing");
     package->version = text_or(package->version, text_or(version, "unknown"));
 
+    const char *pythons = first_field(text, "Requires-Python");
+    installed->pythons = pythons ? text_replace(pythons, " ", "") : NULL;
     text_list lines = manifest_field(text_or(text, ""), "Requires-Dist");
     if (!lines.count && !text_ends(installed->metadata, ".dist-info"))
         lines = manifest_egg_requirements(member_read(installed, "requires.txt", LARGEST_METADATA));
@@ -95,38 +100,79 @@ static void folder_add(text_list *folders, const char *folder)
         texts_add_once(folders, disk_real_path(folder));
 }
 
+/* `stem` is the path of a module without its ending: a folder, a source file or a compiled one. */
+static void module_add(struct installed *installed, const char *stem)
+{
+    const char *source = text_format("%s.py", stem);
+    bool is_source = disk_has(source);
+    text_list *files = is_source ? &installed->modules : &installed->compiled_stems;
+    folder_add(&installed->folders, stem);
+    if (files->count < MOST_FOLDERS && (is_source || !disk_has(stem)))
+        texts_add_once(files, is_source ? source : stem);
+}
+
+/* What a source tree offers for import, where nothing names its modules. */
+static text_list modules_offered(const char *base)
+{
+    text_list names = {0}, starts = disk_glob(base, "*/__init__.py");
+    EACH (start, starts)
+        if (!path_is_beside_code(path_base(path_folder(*start))))
+            texts_add(&names, path_base(path_folder(*start)));
+    return names;
+}
+
 /* Where no list of files tells, a package holds the modules that it names, or else its namesake. */
 static void modules_add(struct installed *installed, const char *base)
 {
     text_list names =
         texts_split(member_read(installed, "top_level.txt", LARGEST_METADATA), "\r\n");
+    if (!names.count && !path_within(base, installed->package.site))
+        names = modules_offered(base);
     if (!names.count)
         texts_add(&names, text_replace(installed->package.name, "-", "_"));
-    EACH (name, names)
-        if (!strpbrk(*name, "./")) {
-            folder_add(&installed->folders, path_join(base, *name));
-            const char *file = text_format("%s/%s.py", base, *name);
-            if (installed->modules.count < MOST_FOLDERS && disk_has(file))
-                texts_add(&installed->modules, file);
+    for (size_t i = 0; i < names.count && i < MOST_FOLDERS; i++)
+        if (!strpbrk(names.items[i], "./"))
+            module_add(installed, path_join(base, names.items[i]));
+}
+
+/* Each build backend writes its own kind of finder, but all spell out where the modules are: as a
+ * folder, as a source file, or without an ending. */
+static void finder_follow(struct installed *installed, const char *text)
+{
+    text_list paths = source_quoted_paths(text);
+    for (size_t i = 0; i < paths.count && i < MOST_FOLDERS; i++) {
+        const char *path = paths.items[i];
+        path = text_ends(path, "/__init__.py") ? path_folder(path)
+               : text_ends(path, ".py")        ? text_slice(path, strlen(path) - strlen(".py"))
+                                               : path;
+        bool known = path_within(path, installed->package.site);
+        EACH (folder, installed->folders)
+            known |= path_within(path, *folder);
+        if (!known) {
+            installed->package.route = ROUTE_EDITABLE;
+            module_add(installed, path);
+        }
+    }
+}
+
+/* A .pth file names the folder above the modules. That may be another environment's site. */
+static void pth_follow(struct installed *installed, const char *text)
+{
+    path_entry_list entries = pth_entries(text, installed->package.site);
+    EACH (entry, entries)
+        if (!entry->is_site && !path_within(entry->folder, installed->package.site) &&
+            !text_ends(entry->folder, "-packages") && installed->projects.count < MOST_PROJECTS &&
+            disk_has_folder(entry->folder)) {
+            installed->package.route = ROUTE_EDITABLE;
+            folder_add(&installed->projects, entry->folder);
+            modules_add(installed, entry->folder);
         }
 }
 
-/* A .pth file names the folder above the modules, and a finder the modules themselves. */
 static void pointer_follow(struct installed *installed, const char *file)
 {
     const char *text = text_read(&installed->package, file, LARGEST_METADATA);
-    text_list folders = manifest_pointed_folders(text);
-    for (size_t i = 0; i < folders.count && i < MOST_FOLDERS; i++) {
-        if (path_within(folders.items[i], installed->package.site))
-            continue;
-        installed->package.route = ROUTE_EDITABLE;
-        if (text_ends(file, ".py")) {
-            folder_add(&installed->folders, folders.items[i]);
-        } else if (!installed->projects.count) {
-            folder_add(&installed->projects, folders.items[i]);
-            modules_add(installed, folders.items[i]);
-        }
-    }
+    (text_ends(file, ".py") ? finder_follow : pth_follow)(installed, text);
 }
 
 static void record_read(struct installed *installed)
@@ -183,14 +229,14 @@ static void egg_read(struct installed *installed, const char *base)
 static bool egg_link_read(struct installed *installed)
 {
     struct package *package = &installed->package;
-    text_list folders =
-        manifest_pointed_folders(text_read(package, installed->metadata, LARGEST_METADATA));
-    text_list found = disk_glob(folders.count ? folders.items[0] : NULL, "*.egg-info");
+    path_entry_list entries =
+        pth_entries(text_read(package, installed->metadata, LARGEST_METADATA), package->site);
+    text_list found = disk_glob(entries.count ? entries.items[0].folder : NULL, "*.egg-info");
     if (!found.count)
         return false;
     installed->metadata = found.items[0];
     package->route = ROUTE_EDITABLE;
-    package->source = folders.items[0];
+    package->source = entries.items[0].folder;
     folder_add(&installed->projects, package->source);
     egg_read(installed, package->source);
     return true;
@@ -268,6 +314,21 @@ static void compiled_search(struct installed *installed, const char *folder, siz
     }
 }
 
+/* An extension module may stand by itself, as flash_attn_2_cuda does beside flash_attn. */
+static void lone_modules_search(struct installed *installed)
+{
+    const char *folder = NULL;
+    text_list names = {0};
+    EACH (stem, installed->compiled_stems) {
+        if (!text_equal(folder, path_folder(*stem)))
+            names = disk_list(folder = path_folder(*stem));
+        const char *start = text_format("%s.", path_base(*stem));
+        EACH (name, names)
+            if (text_starts(*name, start) && text_ends(*name, ".so"))
+                LIST_ADD(installed->compiled)->path = path_join(folder, *name);
+    }
+}
+
 const listed_file_list *installed_compiled(struct installed *installed)
 {
     bool editable = installed->package.route == ROUTE_EDITABLE;
@@ -276,6 +337,8 @@ const listed_file_list *installed_compiled(struct installed *installed)
         if (!installed->listed && !(editable && path_within(*folder, installed->package.site)) &&
             !text_ends(path_folder(*folder), ".egg"))
             compiled_search(installed, *folder, &entries);
+    if (!installed->listed)
+        lone_modules_search(installed);
     installed->listed = true;
     return &installed->compiled;
 }
@@ -291,6 +354,15 @@ int64_t installed_size(const struct installed *installed, const struct listed_fi
     return size;
 }
 
+void installed_visit_code(const struct installed *installed, listed_file_visit *visit, void *data)
+{
+    char *text =
+        text_read(&(struct package){0}, path_join(installed->metadata, "RECORD"), LARGEST_LISTING);
+    if (text)
+        manifest_record_visit_code(text, visit, data);
+    memory_free(text);
+}
+
 const char *installed_lists(const struct installed *installed, const char *start)
 {
     char *text =
@@ -304,6 +376,14 @@ const char *installed_lists(const struct installed *installed, const char *start
     }
     memory_free(text);
     return file;
+}
+
+bool installed_requires(const struct installed *installed, const char *name)
+{
+    EACH (need, installed->needs)
+        if (!need->extra && text_equal(need->name, name))
+            return true;
+    return false;
 }
 
 struct package installed_package(const struct installed *installed)

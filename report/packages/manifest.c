@@ -87,9 +87,9 @@ need_list manifest_needs(const text_list *lines, const struct marker_setting *se
 }
 
 /* A row is "path,hash,size". Only the path can be quoted, since only it can hold a comma. */
-static struct listed_file row_read(const char *line, size_t length)
+static struct listed_file row_read(char *row)
 {
-    char *row = text_slice(line, length), *size = strrchr(row, ',');
+    char *size = strrchr(row, ',');
     struct listed_file file = {.path = row};
     if (size) {
         *size++ = '\0';
@@ -114,11 +114,12 @@ struct listing manifest_record(const char *text)
         size_t length = strcspn(line, "\r\n"), top_length = strcspn(line, "/,\r\n");
         if (strncmp(line, top, top_length) != 0 || top[top_length]) {
             top = text_slice(line, top_length);
-            bool points = text_ends(top, ".pth") || text_starts(top, "__editable__");
+            bool points = text_ends(top, ".pth") ||
+                          (*top == '_' && text_has(top, "_editable") && text_ends(top, ".py"));
             texts_add(points ? &listing.pointers : &listing.tops, top);
         }
         if (memmem(line, length, ".so", 3)) {
-            struct listed_file file = row_read(line, length);
+            struct listed_file file = row_read(text_slice(line, length));
             if (manifest_is_compiled(file.path))
                 *LIST_ADD(listing.compiled) = file;
         }
@@ -127,17 +128,13 @@ struct listing manifest_record(const char *text)
     return listing;
 }
 
-text_list manifest_pointed_folders(const char *text)
+void manifest_record_visit_code(char *text, listed_file_visit *visit, void *data)
 {
-    text_list lines = texts_split(text, "\r\n"), folders = {0};
-    EACH (line, lines) {
-        text_list parts =
-            text_starts(*line, "MAPPING") ? texts_split(*line, "'\"") : (text_list){line, 1, 1};
-        EACH (part, parts)
-            if (**part == '/')
-                texts_add(&folders, path_tidy(text_trim(*part)));
+    for (char *line; (line = strsep(&text, "\r\n"));) {
+        struct listed_file file = row_read(line);
+        if (text_ends(file.path, ".py") || manifest_is_compiled(file.path))
+            visit(&file, data);
     }
-    return folders;
 }
 
 static const char *percent_decoded(const char *text)

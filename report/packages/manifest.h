@@ -42,8 +42,10 @@ need_list manifest_needs(const text_list *lines, const struct marker_setting *se
 
 struct listing manifest_record(const char *text);
 
-/* The folders that a .pth file, an .egg-link or an editable finder names in full. */
-text_list manifest_pointed_folders(const char *text);
+/* Visits the source and compiled files of a RECORD. It cuts the text up, and the file that it shows
+ * may point into that. */
+typedef void listed_file_visit(const struct listed_file *file, void *data);
+void manifest_record_visit_code(char *text, listed_file_visit *visit, void *data);
 
 /* Sets `route` and `source` from a direct_url.json. False if it is malformed. */
 bool manifest_direct_url(const char *text, struct package *package);

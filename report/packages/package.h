@@ -22,7 +22,8 @@ typedef LIST(struct dependency) dependency_list;
 /* Whose bytes a file holds, as told by its size. */
 enum winner { WINNER_UNKNOWN, WINNER_THIS, WINNER_RIVAL };
 
-/* Another package that installs other bytes under the name of one of this one's compiled files. */
+/* Another package that installs other bytes under the name of one of this one's compiled files,
+ * or for `doctor` of any of its modules. */
 struct rival {
     const char *name, *version;
     const char *file; /* the largest such file, or the largest that the job loaded */

@@ -10,6 +10,9 @@
 #include "report/knowledge/wheels.h"
 #include "report/packages/frameworks.h"
 #include "report/packages/manager.h"
+#include "report/packages/site_files.h"
+
+enum { MOST_SITES = 200 };
 
 static const char *const site_patterns[] = {
     "lib/python3*/site-packages",
@@ -85,6 +88,36 @@ static text_list user_sites(const struct job *job, const char *release)
     return sites_below(settings_get(&job->variables, "PYTHONNOUSERSITE") ? NULL : base, release);
 }
 
+/* An editable install's source tree may hold its metadata a second time. */
+static bool holds_other_packages(const struct package_index *index, const char *folder)
+{
+    return !index_is_project(index, folder) &&
+           (disk_glob(folder, "*.dist-info").count || disk_glob(folder, "*.egg-info").count);
+}
+
+/* Adds the site to the order of imports, and with it the folders of packages that its .pth files
+ * name. */
+static void site_follow(const struct finder *finder, text_list *order, const char *site)
+{
+    if (order->count >= MOST_SITES || !texts_add_once(order, site))
+        return;
+    index_add_site(finder->index, site);
+    text_list files = disk_glob(site, "*.pth");
+    EACH (file, files) {
+        path_entry_list entries = pth_entries(disk_read(*file), site);
+        EACH (entry, entries) {
+            const char *folder = disk_real_path(entry->folder);
+            if (!folder || order->count >= MOST_SITES || texts_have(order, folder))
+                continue;
+            if (entry->is_site)
+                site_follow(finder, order, folder);
+            else if (holds_other_packages(finder->index, folder))
+                *order = entry->first ? texts_joined((text_list){&folder, 1, 1}, *order)
+                                      : texts_joined(*order, (text_list){&folder, 1, 1});
+        }
+    }
+}
+
 /* A virtual environment hides the user's and the system's packages unless it was made not to. */
 static void sites_find(const struct finder *finder, struct python *python,
                        const char *configuration)
@@ -97,21 +130,20 @@ static void sites_find(const struct finder *finder, struct python *python,
     text_list entries = texts_split(settings_get(&job->variables, "PYTHONPATH"), ":");
     EACH (entry, entries)
         texts_add_once(&given, disk_real_path(path_join(job->cwd, *entry)));
-    if (!configuration || text_has(configuration, "include-system-site-packages = true")) {
-        const char *programs = text_between(configuration, "home = ", "\n");
+    if (!configuration || pyvenv_sees_system(configuration)) {
+        const char *programs = pyvenv_value(configuration, "home");
         user = user_sites(job, release);
         base = sites_below(programs ? path_folder(programs) : NULL, release);
     }
 
-    text_list serving = sites_below(python->prefix, release), order = {0};
-    const text_list *by_rank[] = {&given, configuration ? &serving : &user,
-                                  configuration ? &user : &serving, &base};
-    const text_list *own_first[] = {&own, &given, &user, &base};
-    for (size_t i = 0; i < COUNT(by_rank); i++) {
-        sites_add(finder, python, own_first[i]);
-        EACH (site, *by_rank[i])
-            texts_add_once(&order, *site);
-    }
+    text_list serving = sites_below(python->prefix, release);
+    text_list sites = texts_joined(
+        configuration ? texts_joined(serving, user) : texts_joined(user, serving), base);
+    text_list order = texts_joined(given, (text_list){0});
+    sites_add(finder, python, &own);
+    EACH (site, sites)
+        site_follow(finder, &order, *site);
+    sites_add(finder, python, &order);
     index_add_search_order(finder->index, &order);
 }
 
@@ -124,7 +156,8 @@ static struct python *python_add(const struct finder *finder, const char *folder
         if (text_equal(known->prefix, prefix))
             return known;
 
-    const char *configuration = disk_read(path_join(prefix, "pyvenv.cfg"));
+    const char *configuration = text_or(disk_read(path_join(prefix, "bin/pyvenv.cfg")),
+                                        disk_read(path_join(prefix, "pyvenv.cfg")));
     const char *plain = path_join(prefix, "bin/python"), *numbered = text_format("%s3", plain);
     struct python *python = LIST_ADD(*finder->pythons);
     *python = (struct python){

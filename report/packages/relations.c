@@ -47,6 +47,13 @@ relation_list relations_find(const struct package_index *index)
     return relations;
 }
 
+bool extra_is_for_developers(const char *extra)
+{
+    return text_has(extra, "dev") || text_has(extra, "test") || text_has(extra, "doc") ||
+           text_has(extra, "lint") || text_has(extra, "min") || text_equal(extra, "ci") ||
+           text_equal(extra, "quality");
+}
+
 /* A package may ask for another several times: all that are firm count, or else the first. */
 static void dependency_add(dependency_list *list, const struct relation *relation,
                            const struct installed *other)
@@ -109,6 +116,7 @@ struct clash {
     const struct listed_file *file; /* the one to name */
     int64_t files;
 };
+typedef LIST(struct clash) clash_list;
 
 static bool tells_more(const struct package *package, const struct listed_file *file,
                        const struct listed_file *other)
@@ -117,11 +125,11 @@ static bool tells_more(const struct package *package, const struct listed_file *
     return order ? order > 0 : file->size > other->size;
 }
 
-installed_list relations_describe_rivals(const struct package_index *index,
-                                         const struct installed *installed, struct package *package)
+static void clashes_add(clash_list *clashes, const struct package_index *index,
+                        const struct installed *installed, const struct package *package,
+                        const listed_file_list *files)
 {
-    LIST(struct clash) clashes = {0};
-    EACH (file, installed->compiled) {
+    EACH (file, *files) {
         claim_list claims = index_claims(index, file->path);
         EACH (claim, claims) {
             if (claim->owner == installed ||
@@ -129,14 +137,22 @@ installed_list relations_describe_rivals(const struct package_index *index,
                  file->size == claim->file->size))
                 continue;
             struct clash *clash = NULL;
-            EACH (known, clashes)
+            EACH (known, *clashes)
                 clash = known->rival == claim->owner ? known : clash;
             if (!clash)
-                *(clash = LIST_ADD(clashes)) = (struct clash){claim->owner, .file = file};
+                *(clash = LIST_ADD(*clashes)) = (struct clash){claim->owner, .file = file};
             clash->files++;
             clash->file = tells_more(package, file, clash->file) ? file : clash->file;
         }
     }
+}
+
+installed_list relations_describe_rivals(const struct package_index *index,
+                                         const struct installed *installed, struct package *package)
+{
+    clash_list clashes = {0};
+    clashes_add(&clashes, index, installed, package, &installed->compiled);
+    clashes_add(&clashes, index, installed, package, &installed->shared_sources);
 
     installed_list rivals = {0};
     EACH (clash, clashes) {

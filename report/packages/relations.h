@@ -15,6 +15,9 @@ typedef LIST(struct relation) relation_list;
 /* Of every package that Python can import, those of one requirer together. */
 relation_list relations_find(const struct package_index *index);
 
+/* A project's own tests and tools ask for what its users never need. `extra` may be NULL. */
+bool extra_is_for_developers(const char *extra);
+
 /* Sets the package's `requires` and `required_by`. */
 void relations_describe(const relation_list *relations, const struct installed *installed,
                         struct package *package);

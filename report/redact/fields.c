@@ -64,6 +64,7 @@ static const struct {
     /* Packages */
     {FIELD_IS_SOFTWARE, ".pythons", "prefix executable tool sites anchors"},
     {FIELD_IS_PLACE, ".pythons", "manifest"},
+    {FIELD_IS_NAME, ".checks", "rests_on"},
     {FIELD_IS_NAME, ".pythons .declarations", "declared name"},
     {FIELD_IS_SOFTWARE, ".declarations", "extras marker"},
     {FIELD_IS_NAME, PACKAGES " " PARTIES " .requires .required_by .rivals .unmet .held .changes",

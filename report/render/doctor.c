@@ -23,40 +23,61 @@ static const char *check_row(const struct package_check *check)
                                            [CHECK_DOUBTFUL] = "in doubt",
                                            [CHECK_UNKNOWN] = "not checked",
                                            [CHECK_LOADS] = "loads"};
-    return text_format("%s %s" TEXT_CELL "%s%s%s", check->package.name,
-                       text_or(check->package.version, ""), outcomes[check->state],
-                       check->reason ? ": " : "", text_or(check->reason, ""));
+    return text_format(
+        "%s %s" TEXT_CELL "%s%s%s", check->package.name, text_or(check->package.version, ""),
+        check->imported && check->state == CHECK_LOADS ? "imports" : outcomes[check->state],
+        check->reason ? ": " : "", text_or(check->reason, ""));
+}
+
+static const char *compiled_summary(const struct doctor_report *report)
+{
+    size_t packages = 0, loading = 0, files = 0;
+    EACH (check, report->checks) {
+        packages += check->files > 0;
+        loading += check->files && check->state == CHECK_LOADS;
+        files += (size_t)check->files;
+    }
+    if (!packages)
+        return text_format(
+            "%s has no compiled package. To check another environment, name it with --python.",
+            report->python);
+    return text_format("Checked %s (%s) of %s: %s.", text_count(packages, "compiled package"),
+                       text_count(files, "file"), report->python,
+                       loading == packages ? "their libraries and symbols are all found"
+                                           : text_format("%zu passed", loading));
+}
+
+static const char *imports_summary(const struct doctor_report *report)
+{
+    size_t imported = 0, failed = 0;
+    EACH (check, report->checks) {
+        imported += check->imported;
+        failed += check->import_failed;
+    }
+    if (!report->imports_tried)
+        return "Nothing was imported, and files do not show every fault. To import the GPU "
+               "packages too, add --import.";
+    return text_format("Imported %s%s. No code ran on a GPU.", text_count(imported, "package"),
+                       failed ? text_format("; %zu could not be imported", failed) : "");
 }
 
 static void checks_print(struct terminal *terminal, const struct doctor_report *report)
 {
     text_list rows = {0};
-    size_t loading = 0, files = 0, hidden = 0;
-    EACH (check, report->checks) {
-        loading += check->state == CHECK_LOADS;
-        files += (size_t)check->files;
+    size_t hidden = 0;
+    EACH (check, report->checks)
         if (report->verbose || (check->state != CHECK_LOADS && rows.count < MOST_CHECKS_LISTED))
             texts_add(&rows, check_row(check));
         else
             hidden += check->state != CHECK_LOADS;
-    }
     if (hidden)
         texts_add(&rows, text_format("and %zu more" TEXT_CELL "-v lists them all", hidden));
     if (!report->python)
         return;
     terminal_end_line(terminal);
-    terminal_wrap(terminal, STYLE_STRONG, 0,
-                  report->checks.count
-                      ? text_format("Checked %s (%s) of %s: %s.",
-                                    text_count(report->checks.count, "compiled package"),
-                                    text_count(files, "file"), report->python,
-                                    loading == report->checks.count
-                                        ? "all should load"
-                                        : text_format("%zu should load", loading))
-                      : text_format("%s has no compiled package. To check another environment, "
-                                    "name it with --python.",
-                                    report->python));
+    terminal_wrap(terminal, STYLE_STRONG, 0, compiled_summary(report));
     terminal_table(terminal, INDENT, &rows);
+    terminal_wrap(terminal, STYLE_PLAIN, 0, imports_summary(report));
 }
 
 const char *doctor_tally(const struct doctor_report *report)
@@ -69,9 +90,13 @@ const char *doctor_tally(const struct doctor_report *report)
     size_t unchecked = 0;
     EACH (check, report->checks)
         unchecked += check->state != CHECK_LOADS;
-    return unchecked ? text_format("no alarm, but %s could not be checked",
+    const char *clear =
+        report->imports_tried ? "no fault in the files or the imports" : "no fault in the files";
+    return unchecked ? text_format("%s, but %s could not be checked", clear,
                                    text_count(unchecked, "package"))
-                     : report_tally(report->diagnosis);
+           : report->imports_tried || !report->python
+               ? clear
+               : text_format("%s; nothing was imported", clear);
 }
 
 void doctor_print_text(FILE *stream, const struct doctor_report *report)
@@ -118,8 +143,11 @@ static json_t *checks_json(const package_check_list *checks)
     EACH (check, *checks) {
         json_t *object = package_json(&check->package);
         json_object_update_new(
-            object, json_pack("{ss so sI}", "state", check_state_names[check->state], "reason",
-                              json_text(check->reason), "files", (json_int_t)check->files));
+            object,
+            json_pack("{ss so sI so}", "state", check_state_names[check->state], "reason",
+                      json_text(check->reason), "files", (json_int_t)check->files, "imports",
+                      check->imported || check->import_failed ? json_boolean(check->imported)
+                                                              : json_null()));
         json_array_append_new(array, object);
     }
     return array;

@@ -8,8 +8,14 @@
 #include "report/base/version.h"
 #include "report/machine/loads/load_error.h"
 #include "report/packages/conda_record.h"
+#include "report/packages/site_files.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void code_check(const struct listed_file *file, void *data)
+{
+    assert(*file->path && file->size >= 0 && !data);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -28,9 +34,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct listing listing = manifest_record(text);
     EACH (file, listing.compiled)
         assert(manifest_is_compiled(file->path) && file->size >= 0);
-    text_list folders = manifest_pointed_folders(text);
-    EACH (folder, folders)
-        assert(**folder == '/');
+    manifest_record_visit_code(text_slice(text, strlen(text)), code_check, NULL);
+    path_entry_list entries = pth_entries(text, "/site");
+    EACH (entry, entries)
+        assert(*entry->folder == '/');
+    pyvenv_sees_system(text);
 
     struct conda_record record = {0};
     conda_record_read(text, &record);

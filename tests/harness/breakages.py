@@ -15,6 +15,7 @@ class Breakage:
     job: str
     parties: tuple  # the packages that the report must name
     odd: str  # the one of them that should move
+    in_files: bool = False  # doctor needs no --import to see it
 
 
 BREAKAGES = {
@@ -23,12 +24,14 @@ BREAKAGES = {
         "import cv2",
         ("opencv-python-headless", "numpy"),
         "numpy",
+        in_files=True,
     ),
     "triton": Breakage(
         (OLD, "--upgrade-package triton triton"),
         "import torch\ntorch.compile(lambda x: x.sin() + 1)(torch.ones(4))",
         ("torch", "triton"),
         "triton",
+        in_files=True,
     ),
     "newest-peft": Breakage(
         (f"{OLD} transformers==4.41.2", "peft"), "import peft", ("peft", "transformers"), "peft"
@@ -50,6 +53,7 @@ BREAKAGES = {
         "import jax\njax.devices()",
         ("jax-cuda12-plugin", "jax"),
         "jax-cuda12-plugin",
+        in_files=True,
     ),
     "removed-cu12": Breakage(
         (
@@ -60,6 +64,7 @@ BREAKAGES = {
         "import torch",
         ("nvidia-cudnn-cu13",),
         "nvidia-cudnn-cu13",
+        in_files=True,
     ),
     "diffusers": Breakage(
         (f"{OLD} diffusers==0.27.2",),

@@ -102,7 +102,7 @@ ctypes.CDLL('{capi}/libonnxruntime_providers_shared.so', ctypes.RTLD_GLOBAL)
 ctypes.CDLL('{capi}/libonnxruntime_providers_cuda.so')"""
     command, env = [python("onnxruntime"), "-c", script], on_standin(api=13050)
     [finding] = doctor(lab, "--python", command[0], env=env)["findings"]
-    assert finding["id"] == "off-path"
+    assert (finding["id"], finding["severity"]) == ("off-path", "note")
     assert "cannot open shared object" in lab.run(command, env).stderr
 
     by_path, by_call = finding["fixes"]

@@ -40,6 +40,15 @@ static bool is_cpu_build(const struct examination *exam, const struct package *f
            !package_is_for_amd(framework) && builds_of_package(framework->name);
 }
 
+static bool has_build_for_cuda(const struct facts *facts)
+{
+    package_selection all = facts_packages(facts);
+    EACH (each, all)
+        if ((*each)->cuda)
+            return true;
+    return false;
+}
+
 static void check(const struct examination *exam, finding_list *findings)
 {
     const struct package *framework = exam->framework;
@@ -50,9 +59,15 @@ static void check(const struct examination *exam, finding_list *findings)
             if (framework_of_package((*guilty)->name) == framework_of_package(framework->name))
                 return;
     bool meant = was_asked_for(framework) || !exam_shows_gpu(exam);
+    /* Whoever names a GPU asks whether it will be used, unless another framework is there for it.
+     */
+    bool asked = exam->trace->other_gpu && !has_build_for_cuda(exam->facts);
     struct finding *finding =
-        findings_add(findings, meant ? SEVERITY_NOTE : SEVERITY_WARNING, BASIS_INFERRED,
-                     "%s was built without CUDA", framework_describe(framework));
+        findings_add(findings,
+                     meant   ? SEVERITY_NOTE
+                     : asked ? SEVERITY_ERROR
+                             : SEVERITY_WARNING,
+                     BASIS_INFERRED, "%s was built without CUDA", framework_describe(framework));
     packages_add_once(&finding->packages, framework);
     finding_say(finding, "package", "%s %s", framework->name,
                 text_or(framework->version, "(version unknown)"));
@@ -76,6 +91,7 @@ const struct rule rule_cpu_build = {
         "a build never looks for a GPU, so it reports none, however well the driver works.\n"
         "Install a build for CUDA. This is a warning where the machine has a GPU and the job used "
         "none. 'cudatrace doctor' makes it a note where there is no GPU, or where another package "
-        "asked for the build without CUDA.",
+        "asked for the build without CUDA, and an error where --gpu names a GPU that no framework "
+        "could use.",
     .checks = {check},
 };

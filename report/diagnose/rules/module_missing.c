@@ -28,8 +28,10 @@ static const char *absence_describe(const struct conflict *conflict)
     return conflict->extra
                ? text_format("%s needs %s for this, and it is not installed", user, name)
            : conflict->requirements.count > 1
-               ? text_format("%s imports %s, and %zu of its requirements are not installed", user,
-                             conflict->name, conflict->requirements.count)
+               ? text_format("%s %s%zu of its requirements are not installed", user,
+                             conflict->file ? text_format("imports %s, and ", conflict->name)
+                                            : "is there, but ",
+                             conflict->requirements.count)
                : text_format("%s requires %s, which is not installed", user, name);
 }
 
@@ -121,7 +123,7 @@ static void check_absent(const struct examination *exam, finding_list *findings)
 {
     open_conflict_list open = exam_open_conflicts(exam, CONFLICT_ABSENT, CONFLICT_ABSENT);
     EACH (each, open)
-        if (each->symptom->effect != EFFECT_SURVIVED ||
+        if (!each->symptom || each->symptom->effect != EFFECT_SURVIVED ||
             (each->conflict.requirements.count && !each->conflict.extra))
             absence_explain(exam, findings, each);
 }

@@ -4,6 +4,7 @@
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/jit/gpu_state.h"
+#include "report/knowledge/package_files.h"
 #include "report/packages/frameworks.h"
 #include "tracer/gpu/catalog.h"
 
@@ -76,12 +77,25 @@ static code_list code_framework_first(const struct examination *exam)
     return sorted;
 }
 
+/* A package that names a file after one GPU, as _C_cutlass_90a.so is, uses it only there. */
+static bool is_for_newer_gpus(const struct examination *exam, const code_list *all,
+                              const struct library_code *code)
+{
+    const struct package *owner = facts_owner(exam->facts, code->path);
+    EACH (each, *all)
+        if (owner && code->oldest_cubin > code->sm && (*each)->oldest_cubin > code->sm &&
+            facts_owner(exam->facts, (*each)->path) == owner &&
+            text_has(file_bare_name((*each)->path), text_format("%d", (int)(*each)->oldest_cubin)))
+            return true;
+    return false;
+}
+
 /* Programs load code for other GPUs and never call it. Only the framework's own is sure to run. */
 static void predict(const struct examination *exam, finding_list *findings)
 {
     code_list code = code_framework_first(exam), lost = {0};
     text_list products = {0};
-    bool essential = false, in_doubt = exam->predicted || exam->fate.gpu_in_doubt;
+    bool essential = false, optional = true, in_doubt = exam->predicted || exam->fate.gpu_in_doubt;
     EACH (each, code) {
         const char *product = wording_code_owner(exam->process, (*each)->path);
         bool of_framework = framework_of_file(exam->facts, (*each)->path);
@@ -91,11 +105,16 @@ static void predict(const struct examination *exam, finding_list *findings)
             continue;
         *LIST_ADD(lost) = *each;
         essential |= of_framework || every_model_calls((*each)->path);
+        optional &=
+            !of_framework && !catalog_find((*each)->path) && is_for_newer_gpus(exam, &code, *each);
     }
     if (!lost.count)
         return;
     struct finding *finding =
-        findings_add(findings, exam->predicted && essential ? SEVERITY_ERROR : SEVERITY_WARNING,
+        findings_add(findings,
+                     optional                       ? SEVERITY_NOTE
+                     : exam->predicted && essential ? SEVERITY_ERROR
+                                                    : SEVERITY_WARNING,
                      BASIS_PREDICTED, "%s %s no code for %s",
                      products.count > 2 ? text_format("%s and %zu other libraries",
                                                       products.items[0], products.count - 1)
@@ -105,6 +124,12 @@ static void predict(const struct examination *exam, finding_list *findings)
         texts_add(&finding->libraries, (*each)->path);
         finding_say(finding, "holds", "%s" TEXT_CELL "%s", products.items[each - lost.items],
                     offer_of(*each));
+    }
+    if (optional) {
+        finding_say(finding, "",
+                    "Those kernels are for newer GPUs only, so a feature that needs them will not "
+                    "run on this one. The rest of the package needs no change.");
+        return;
     }
     finding_say(finding, "", "The first use fails with \"no kernel image is available\".");
     finding_wants(finding, (struct remedy){REMEDY_GPU_CODE, .names = finding->libraries});

@@ -9,32 +9,32 @@
 #include "report/knowledge/wheels.h"
 #include "tracer/gpu/catalog.h"
 
-/* A framework that does not load its wheels by itself may do so when the program asks. */
-static void preloading_advise(struct finding *finding, const struct package *framework)
-{
-    const char *call = framework ? framework_of_package(framework->name)->preloader : NULL;
-    if (call)
-        EACH (line, framework->requirements)
-            if (text_starts(*line, library_package("libcudnn.so")->pip)) {
-                finding_advise(finding,
-                               text_format("If the libraries are wheels, have the program call %s "
-                                           "first. One that does so needs no change.",
-                                           call));
-                return;
-            }
-}
-
-/* Such a framework also finds the wheels that another has loaded. With one beside it that brings
- * them all, the environment is as it should be, and only the order of the imports counts. */
-static const struct package *neighbour_with_all(const struct examination *exam,
-                                                const replacement_list *replacements)
+/* Whether its own call, or the import of a framework beside it, would load them all. The
+ * environment is then as it should be, and only the program can be at fault. */
+static bool program_can_preload(const struct examination *exam,
+                                const replacement_list *replacements)
 {
     const struct package *own = exam->framework;
     if (!exam->predicted || !own || !framework_of_package(own->name)->preloader)
-        return NULL;
+        return false;
     EACH (replacement, *replacements)
         if (!path_within(replacement->copy->path, own->site))
-            return NULL;
+            return false;
+    return true;
+}
+
+/* Releases that have the call ask for NVIDIA's wheels in an extra. */
+static bool has_preloader(const struct package *framework)
+{
+    EACH (line, framework->requirements)
+        if (text_starts(*line, library_package("libcudnn.so")->pip))
+            return true;
+    return false;
+}
+
+static const struct package *neighbour_with_wheels(const struct examination *exam)
+{
+    const struct package *own = exam->framework;
     package_selection all = facts_packages(exam->facts);
     EACH (each, all) {
         const struct framework *framework = framework_of_package((*each)->name);
@@ -44,6 +44,22 @@ static const struct package *neighbour_with_all(const struct examination *exam,
             return *each;
     }
     return NULL;
+}
+
+/* "calls onnxruntime.preload_dlls() or imports PyTorch", or NULL if a program can do neither. */
+static const char *preloading_describe(const struct examination *exam,
+                                       const replacement_list *replacements)
+{
+    if (!program_can_preload(exam, replacements))
+        return NULL;
+    text_list ways = {0};
+    const struct package *neighbour = neighbour_with_wheels(exam);
+    if (has_preloader(exam->framework))
+        texts_add(&ways,
+                  text_format("calls %s", framework_of_package(exam->framework->name)->preloader));
+    if (neighbour)
+        texts_add(&ways, text_format("imports %s", wording_package_name(neighbour)));
+    return ways.count ? texts_join(&ways, " or ") : NULL;
 }
 
 /* Another environment may be changed or deleted, and this one would then break again. */
@@ -97,22 +113,21 @@ static void check(const struct examination *exam, finding_list *findings)
     if (mates.count)
         finding_say(finding, "", "The fix takes %s from there too, so that the set is not mixed.",
                     texts_join_prose(&mates));
-    const struct package *neighbour = neighbour_with_all(exam, &replacements);
-    if (neighbour) {
+    const char *preloading = preloading_describe(exam, &replacements);
+    if (preloading) {
         finding->severity = SEVERITY_NOTE;
-
-        finding_say(finding, "", "A program that imports %s first, or calls %s, finds them.",
-                    wording_package_name(neighbour),
-                    framework_of_package(exam->framework->name)->preloader);
+        finding->headline = text_format("%s finds its GPU libraries only if your program first %s",
+                                        wording_package(exam->framework), preloading);
     }
     if (all_are_borrowed(exam, &replacements))
         finding_wants(finding, (struct remedy){REMEDY_INSTALL_LIBRARIES, .problems = astray});
     finding_wants(finding, (struct remedy){REMEDY_REPLACE, .replacements = replacements});
     const struct copy *first = replacements.items[0].copy;
-    if (finding->cost.fatal && !neighbour && !astray.items[0]->load->needed)
+    if (finding->cost.fatal && !preloading && !astray.items[0]->load->needed)
         finding_wants(finding, (struct remedy){REMEDY_RUN_FIX, .problems = astray, .copy = first});
-    if (exam->predicted)
-        preloading_advise(finding, exam->framework);
+    if (preloading)
+        finding_advise(finding,
+                       text_format("Change nothing, if your program first %s.", preloading));
 }
 
 const struct rule rule_off_path = {

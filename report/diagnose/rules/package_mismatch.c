@@ -246,5 +246,6 @@ const struct rule rule_package_mismatch = {
         "does not have yet, or calls it with other arguments, and the traceback shows both.\n"
         "Replace the odd package and keep the framework. Installing the library that the message "
         "names does not help, and neither does a link under that name.",
-    .checks = {check_failures, check_plugins, check_python_conflicts, check_declared, check_vendor},
+    .checks = {check_failures, check_plugins, check_old_cudnn, check_python_conflicts,
+               check_declared, check_vendor},
 };

@@ -51,16 +51,20 @@ static void plugin_explain(const struct examination *exam, finding_list *finding
 {
     bool harmless = !exam->predicted && !ending_failed(&exam->ending) &&
                     (!exam_shows_gpu(exam) || exam_job_used_gpu(exam));
+    enum severity severity = exam->predicted && parts->count ? SEVERITY_ERROR
+                             : harmless                      ? SEVERITY_NOTE
+                                                             : SEVERITY_WARNING;
     struct finding *finding =
-        findings_add(findings, harmless ? SEVERITY_NOTE : SEVERITY_WARNING, BASIS_INFERRED,
-                     "%s is %s, but its plugin %s is %s", pin->requirer, pin->requirer_version,
-                     pin->name, pin->version);
+        findings_add(findings, severity, BASIS_INFERRED, "%s is %s, but its plugin %s is %s",
+                     pin->requirer, pin->requirer_version, pin->name, pin->version);
     finding->key = pin->name;
-    finding->explains.gpu = true;
+    finding->whole_job = exam->predicted && !parts->count;
+    finding->explains.gpu = !harmless && !finding->whole_job && !exam_job_used_gpu(exam);
     EACH (symptom, exam->symptoms)
         if (!explained_has_symptom(&exam->explained, *symptom) && arose_in_family(*symptom, pin))
             finding_explains_symptom(finding, *symptom);
-    packages_add_once(&finding->packages, facts_package(exam->facts, pin->name, NULL));
+    const struct party plugin = {PARTY_PACKAGE, pin->name, .version = pin->version};
+    packages_add_once(&finding->packages, exam_party_package(exam, &plugin));
     EACH (part, *parts)
         packages_add_once(&finding->packages, *part);
     const struct party host = {PARTY_PACKAGE, pin->requirer, .version = pin->requirer_version};
@@ -97,7 +101,8 @@ void check_plugins(const struct examination *exam, finding_list *findings)
         if (pin != pin_to_name(unmet, pin->name))
             continue;
         package_selection parts = parts_loaded(exam, pin);
-        bool named = false;
+        bool named =
+            exam_audits_environment(exam) && text_has(pin->specifiers, pin->requirer_version);
         EACH (symptom, exam->symptoms)
             named |= (*symptom)->kind != SYMPTOM_SIGNAL && arose_in_family(*symptom, pin);
         if (parts.count || named)

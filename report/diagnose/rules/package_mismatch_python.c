@@ -120,6 +120,18 @@ static void cures_want(struct finding *finding, const struct examination *exam,
         move_want(finding, exam, choice->other, choice->other_cure, "Or move");
 }
 
+/* The one move answers them all. */
+static void other_pins_say(struct finding *finding, const struct conflict_facts *facts,
+                           const struct pin *told)
+{
+    enum { MOST_NAMED = 6 };
+    size_t named = 0;
+    EACH (pin, facts->unmet)
+        if (pin != told && !pin->extra && text_equal(pin->name, told->name) && named++ < MOST_NAMED)
+            finding_say(finding, "also", "%s %s" TEXT_CELL "needs %s%s", pin->requirer,
+                        pin->requirer_version, pin->name, text_or(pin->specifiers, ""));
+}
+
 static void conflict_explain(const struct examination *exam, finding_list *findings,
                              const struct open_conflict *open)
 {
@@ -137,6 +149,10 @@ static void conflict_explain(const struct examination *exam, finding_list *findi
     if (unmet && conflict->kind != CONFLICT_REFUSED && conflict->kind != CONFLICT_OTHER)
         finding_say(finding, "fault", "%s", fault_describe(conflict));
     finding_say_use(finding, exam, conflict);
+    if (unmet && text_equal(unmet->name, choice.odd->name))
+        other_pins_say(finding, facts, unmet);
+    if (!open->symptom && conflict->kind == CONFLICT_REFUSED)
+        finding_say(finding, "", "Such a pair may work, or fail only when a feature is used.");
 
     if (conflict->kind == CONFLICT_ALONE)
         finding_say(finding, "", "Your code has no part in that. %s",

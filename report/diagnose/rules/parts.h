@@ -11,6 +11,7 @@ rule_check check_driver_refusal;      /* no-device */
 rule_check check_library_lookups;     /* wrong-version */
 rule_check check_two_releases;        /* wheel-clash */
 rule_check check_plugins;             /* package-mismatch */
+rule_check check_old_cudnn;           /* package-mismatch */
 rule_check check_python_conflicts;    /* package-mismatch */
 rule_check check_lost_libraries;      /* broken-build */
 rule_check check_lost_modules;        /* broken-build */

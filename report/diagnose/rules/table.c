@@ -69,6 +69,7 @@
     ROW(model_unsupported) \
     ROW(build_failed) \
     /* These explain nothing that another rule could. */ \
+    ROW(import_failed) \
     ROW(not_traced) \
     ROW(odd_rank)
 /* clang-format on */

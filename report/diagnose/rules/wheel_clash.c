@@ -1,5 +1,6 @@
 #include "report/base/path.h"
 #include "report/base/version.h"
+#include "report/diagnose/rules/analysis/conflicts.h"
 #include "report/diagnose/rules/base/owners.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/parts.h"
@@ -19,6 +20,7 @@ struct clash {
     problem_selection problems;
     LIST(const struct held *) libraries;
     bool by_design;
+    bool unloaded; /* only the audit of `doctor` came upon it */
 };
 typedef LIST(struct clash) clash_list;
 
@@ -157,6 +159,7 @@ static void clash_explain(const struct examination *exam, finding_list *findings
         findings_explain(findings, exam, &clash->problems, "%s overwrite each other's files",
                          texts_join_prose(&clash->names));
     finding->key = texts_join(&clash->names, " ");
+    finding->whole_job = clash->unloaded;
     if (finding->severity < SEVERITY_WARNING)
         finding->severity = SEVERITY_WARNING;
     finding->libraries = (text_list){0};
@@ -208,6 +211,12 @@ static void check(const struct examination *exam, finding_list *findings)
     owners_of_loads(&used, exam->process);
     EACH (package, used)
         clashes_of_package(&clashes, exam, *package);
+    size_t loaded = clashes.count;
+    package_selection all = exam_audits_environment(exam) ? facts_packages(exam->facts) : used;
+    EACH (package, all)
+        clashes_of_package(&clashes, exam, *package);
+    for (size_t i = loaded; i < clashes.count; i++)
+        clashes.items[i].unloaded = true;
     EACH (clash, clashes)
         if (!clash->by_design)
             clash_explain(exam, findings, clash);

@@ -4,6 +4,7 @@
 
 #include "report/base/path.h"
 #include "report/knowledge/package_files.h"
+#include "report/packages/optional.h"
 #include "report/packages/site.h"
 #include "tracer/gpu/catalog.h"
 
@@ -27,21 +28,8 @@ bool extension_is_installed(const struct process *process, const char *file)
 
 static bool is_for(const struct process *process, const char *file, const char *lacked)
 {
-    const struct package *owner = owner_of(process, file);
-    text_list words = plugin_words(lacked, process->facts && process->facts->system.amd_device);
-    EACH (word, words) {
-        /* What a whole package is named after is no option of it. */
-        if (owner && strcasestr(owner->name, *word))
-            continue;
-        if (strcasestr(file_bare_name(file), *word))
-            return true;
-        if (owner)
-            EACH (need, owner->requires)
-                if (need->extra && !need->version && strcasestr(need->name, *word) &&
-                    !catalog_find(lacked))
-                    return true;
-    }
-    return false;
+    return library_is_optional(owner_of(process, file), file, lacked,
+                               process->facts && process->facts->system.amd_device);
 }
 
 bool extension_is_optional(const struct process *process, const struct problem *problem)

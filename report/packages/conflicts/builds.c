@@ -1,36 +1,12 @@
 /* Code that was compiled or generated for another release of the package that it runs on. */
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "report/base/disk.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
 #include "report/packages/conflicts/kinds.h"
+#include "report/packages/numpy_abi.h"
 
 enum { MOST_BINARIES = 8 };
-
-/* NumPy's headers put into each binary the name of the module that it takes NumPy's functions
- * from. Those of NumPy 2 put the new name there too, and so does a pybind11 that knows NumPy 2. */
-static bool is_built_for_numpy_1(const char *path)
-{
-    struct stat status;
-    int file =
-        disk_stat(path, &status) && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0)
-        return false;
-    size_t size = (size_t)status.st_size;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (bytes == MAP_FAILED)
-        return false;
-    bool old = memmem(bytes, size, "_ARRAY_API", strlen("_ARRAY_API")) &&
-               memmem(bytes, size, "numpy.core", strlen("numpy.core")) &&
-               !memmem(bytes, size, "numpy._core", strlen("numpy._core"));
-    munmap(bytes, size);
-    return old;
-}
 
 /* The traceback ends at the import of the binary, which may be another package's. So the files that
  * the process loaded last are asked. */
@@ -43,7 +19,7 @@ static void numpy_binary_find(const struct inquiry *inquiry, struct conflict *co
         if (owner.kind != PARTY_PACKAGE || parties_equal(&owner, &conflict->provider))
             continue;
         asked++;
-        if (is_built_for_numpy_1(file)) {
+        if (numpy_1_use_of(symbols_read(file))) {
             *conflict = (struct conflict){CONFLICT_BINARY, owner, conflict->provider, .file = file,
                                           .wanted = "<2"};
             return;

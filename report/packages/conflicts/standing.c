@@ -40,14 +40,6 @@ static bool is_met(const struct relation *relation)
            package_meets(&relation->required->package, relation->need->specifiers);
 }
 
-/* A project's own tests and tools pin what its users never need. */
-static bool is_for_developers(const char *extra)
-{
-    return text_has(extra, "dev") || text_has(extra, "test") || text_has(extra, "doc") ||
-           text_has(extra, "lint") || text_has(extra, "min") || text_equal(extra, "ci") ||
-           text_equal(extra, "quality");
-}
-
 static int compare_firmness(const void *a, const void *b)
 {
     return !!((const struct pin *)a)->extra - !!((const struct pin *)b)->extra;
@@ -59,7 +51,7 @@ pin_list standing_unmet(const relation_list *relations, const struct python *pyt
     EACH (relation, *relations) {
         struct pin pin = pin_of(relation);
         if (is_pythons(relation->requirer, python) && !is_met(relation) &&
-            (!pin.extra || (pin.version && !is_for_developers(pin.extra))))
+            (!pin.extra || (pin.version && !extra_is_for_developers(pin.extra))))
             *LIST_ADD(pins) = pin;
     }
     LIST_SORT(pins, compare_firmness);

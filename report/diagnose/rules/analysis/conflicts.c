@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "report/base/path.h"
 #include "report/diagnose/outcome/costs.h"
 #include "report/diagnose/rules/analysis/mismatch.h"
 #include "report/packages/conflicts/find.h"
@@ -57,10 +58,18 @@ static bool cost_anything(const struct symptom *symptom)
     return lost;
 }
 
+bool exam_audits_environment(const struct examination *exam)
+{
+    return exam->predicted && exam->cohort == exam->cohorts->items;
+}
+
 open_conflict_list exam_open_conflicts(const struct examination *exam, enum conflict_kind first,
                                        enum conflict_kind last)
 {
     open_conflict_list open = {0};
+    EACH (conflict, exam->facts->conflicts.conflicts)
+        if (exam_audits_environment(exam) && conflict->kind >= first && conflict->kind <= last)
+            *LIST_ADD(open) = (struct open_conflict){.conflict = *conflict};
     EACH (each, exam->symptoms) {
         const struct symptom *symptom = *each;
         if (!symptom->said || !cost_anything(symptom) ||
@@ -109,6 +118,14 @@ open_conflict_list exam_open_crashes(const struct examination *exam)
     return open;
 }
 
+/* A file that an import cannot do without is at fault. A package may never call a library of its
+ * own, and may well work with a release that its requirement excludes. */
+static bool import_must_fail(const struct conflict *conflict)
+{
+    return conflict->file &&
+           (text_ends(conflict->file, ".py") || !text_starts(path_base(conflict->file), "lib"));
+}
+
 struct finding *findings_explain_conflict(finding_list *findings, const struct open_conflict *open,
                                           const char *format, ...)
 {
@@ -123,7 +140,11 @@ struct finding *findings_explain_conflict(finding_list *findings, const struct o
     finding->key = text_format("%s %s", text_or(conflict->user.name, ""),
                                conflict->provider.kind ? conflict->provider.name
                                                        : text_or(conflict->name, ""));
-    finding_explains_symptom(finding, open->symptom);
+    finding->whole_job = !open->symptom;
+    if (open->symptom)
+        finding_explains_symptom(finding, open->symptom);
+    else if (import_must_fail(conflict))
+        finding->severity = SEVERITY_ERROR;
     return finding;
 }
 

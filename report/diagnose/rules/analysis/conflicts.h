@@ -5,10 +5,13 @@
 #include "report/diagnose/rules/base/examination.h"
 
 struct open_conflict {
-    const struct symptom *symptom;
+    const struct symptom *symptom; /* NULL for a conflict that `doctor` read from the files */
     struct conflict conflict;
 };
 typedef LIST(struct open_conflict) open_conflict_list;
+
+/* Whether the faults of the whole environment are told here: in the first process of `doctor`. */
+bool exam_audits_environment(const struct examination *exam);
 
 /* Those of the kinds from `first` to `last` whose exceptions no earlier rule explains. */
 open_conflict_list exam_open_conflicts(const struct examination *exam, enum conflict_kind first,

@@ -1,5 +1,7 @@
 """`doctor` on every compiled package of an environment."""
 
+from pathlib import Path
+
 import pytest
 
 from harness.doctor import doctor, faults
@@ -167,3 +169,30 @@ def test_one_wrong_package_beneath_many_is_one_finding(lab):
         "libpool 25.6.0 is installed, but libtables and libtrees were built for 26.10"
     )
     assert commands(alarm)[0].endswith("install 'libpool==26.10.*'")
+
+
+@pytest.mark.parametrize(("file", "severity"), [("_C_90a", "note"), ("_C", "warning")])
+def test_kernels_that_are_named_for_a_newer_gpu_are_an_option(lab, file, severity):
+    stack = with_torch(lab)
+    code = embedded(lab, fatbin(cubin_image(90)))
+    stack.extension("quant", "1.0", code, file=f"{file}.abi3.so", requires=["torch"])
+    found, _ = checked(lab, stack, "--gpu", "sm_86", "--driver", "580")
+    assert found["no-kernel-image"]["severity"] == severity
+
+
+@pytest.mark.parametrize(
+    ("file", "requires", "optional"),
+    [
+        ("plugins/_net.so", [], True),
+        ("_plaidml.so", [], True),
+        ("_net.so", ['plaidml; extra == "fast"'], True),
+        ("_net.so", [], False),
+    ],
+)
+def test_run_and_doctor_agree_on_what_is_optional(lab, file, requires, optional):
+    stack = Stack(lab)
+    code = f"int PyInit_{Path(file).stem}(void) {{ return 0; }}"
+    part = stack.library(f"server/{file}", code, needs=[stack.absent("libplaidml.so.99")])
+    stack.extension("server", "1.0", file=MODULE, more=[part], requires=requires)
+    assert (checked(lab, stack)[0] == {}) == optional
+    assert (stack.run(f"swallow('server/{file}')").alarms == []) == optional
