@@ -114,6 +114,24 @@ static bool has_own_cuda(const struct examination *exam, const struct package *f
     return false;
 }
 
+/* The one Python package whose library the file links, if its own package requires that one. A
+ * framework's symbols are known by their names, so it is left out. */
+static const struct package *sole_supplier(const struct examination *exam,
+                                           const struct problem *problem,
+                                           const struct package *package)
+{
+    package_selection suppliers = {0};
+    if (problem->retrace)
+        EACH (lookup, problem->retrace->lookups) {
+            const struct package *owner = facts_owner(exam->facts, lookup->found);
+            if (owner && text_equal(lookup->requester, problem->missing.needer) &&
+                !is_framework(owner) && !catalog_find(lookup->found) &&
+                text_equal(owner->site, package->site) && package_requirement(package, owner->name))
+                packages_add_once(&suppliers, owner);
+        }
+    return suppliers.count == 1 ? suppliers.items[0] : NULL;
+}
+
 static struct mismatch symbol_mismatch(const struct examination *exam,
                                        const struct problem *problem, const struct package *package)
 {
@@ -156,7 +174,10 @@ static struct mismatch symbol_mismatch(const struct examination *exam,
     EACH (host, hosts)
         if (!holder && release_mismatch(package, *host).kind)
             return release_mismatch(package, *host);
-    return (struct mismatch){0};
+    /* A library may drop a function and leave nothing like it. */
+    const struct package *supplier = holder ? NULL : sole_supplier(exam, problem, package);
+    return supplier ? release_or((struct mismatch){MISMATCH_RELEASE, package, .host = supplier})
+                    : (struct mismatch){0};
 }
 
 static bool is_amds(const char *name)

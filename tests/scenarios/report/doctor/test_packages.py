@@ -196,3 +196,14 @@ def test_run_and_doctor_agree_on_what_is_optional(lab, file, requires, optional)
     stack.extension("server", "1.0", file=MODULE, more=[part], requires=requires)
     assert (checked(lab, stack)[0] == {}) == optional
     assert (stack.run(f"swallow('server/{file}')").alarms == []) == optional
+
+
+def test_a_function_that_a_library_has_dropped_is_no_broken_build(lab):
+    stack = Stack(lab)
+    core = stack.wheel("core", "2.0", "core/libcore.so", defines("unrelated"))
+    code, runpath = calls("old_entry"), stack.site / "core"
+    user = stack.library(f"user/{MODULE}", code, needs=[core], runpath=runpath)
+    stack.package("user", "1.0", [user], ["core"])
+    headline = "user 1.0 was built for another release than core 2.0"
+    assert checked(lab, stack)[0]["package-mismatch"]["headline"] == headline
+    assert stack.run(f"load('user/{MODULE}')").only("package-mismatch")["headline"] == headline
