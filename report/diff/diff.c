@@ -5,10 +5,11 @@
 
 #include "report/base/path.h"
 #include "report/base/units.h"
+#include "report/diff/command.h"
 #include "report/jit/time.h"
 
 const char *const aspect_names[] = {"run",     "finding",       "machine",  "framework", "package",
-                                    "library", "other-library", "variable", "jit",       "profile",
+                                    "library", "other-library", "argument", "variable", "jit",       "profile",
                                     NULL};
 
 /* The same compiles take twice as long on a busy machine. */
@@ -99,7 +100,7 @@ static bool lacks_facts(const struct diagnosis *run)
 static bool absence_counts(const struct trait *trait, const struct diagnosis *lacking)
 {
     return trait->aspect == ASPECT_FINDING || trait->aspect == ASPECT_LIBRARY ||
-           trait->aspect == ASPECT_VARIABLE ||
+           trait->aspect == ASPECT_VARIABLE || trait->aspect == ASPECT_ARGUMENT ||
            (trait->aspect == ASPECT_FRAMEWORK && !lacks_facts(lacking));
 }
 
@@ -114,8 +115,9 @@ static bool is_timing_noise(const struct trait *trait, const struct diagnosis *c
 static void traits_compare(struct diff *diff, const struct diagnosis *const runs[2])
 {
     text_list homes = homes_of(runs), unknown = {0};
-    const struct trait_set sets[] = {trait_set_take(runs[0], &homes),
+    struct trait_set sets[] = {trait_set_take(runs[0], &homes),
                                      trait_set_take(runs[1], &homes)};
+    command_traits_add(sets, runs);
     for (int side = 0; side < 2; side++)
         EACH (each, sets[side].traits) {
             const struct trait *own = *each, *other = trait_set_find(&sets[!side], own);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/base/path.h"
+#include "report/base/secrets.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/jit/gpu_state.h"
 #include "report/knowledge/gpus.h"
@@ -24,7 +25,7 @@ const struct trait *trait_set_find(const struct trait_set *set, const struct tra
     return map_get(&set->by_key, trait_id(trait->aspect, trait->key));
 }
 
-static void value_add(struct trait_set *set, enum aspect aspect, const char *key,
+void trait_add(struct trait_set *set, enum aspect aspect, const char *key,
                       struct trait_value value)
 {
     struct map_entry *entry = map_put(&set->by_key, trait_id(aspect, key));
@@ -42,7 +43,7 @@ static void value_add(struct trait_set *set, enum aspect aspect, const char *key
 static void text_add(struct trait_set *set, enum aspect aspect, const char *name, const char *text)
 {
     if (text)
-        value_add(set, aspect, name, (struct trait_value){name, text, .shown = text});
+        trait_add(set, aspect, name, (struct trait_value){name, text, .shown = text});
 }
 
 static const char *without_homes(const struct trait_set *set, const char *text)
@@ -61,7 +62,7 @@ static const char *without_homes(const struct trait_set *set, const char *text)
 }
 
 /* A wheel's file is the same in whichever environment it was installed. */
-static const char *place_of(const struct trait_set *set, const char *path)
+const char *trait_place(const struct trait_set *set, const char *path)
 {
     const char *site = python_site_of(path);
     return site ? text_format("site-packages%s", path + strlen(site)) : without_homes(set, path);
@@ -73,11 +74,11 @@ static void library_add(struct trait_set *set, const char *name, const char *pat
     struct library_name parsed;
     if (!library_name_parse(name, &parsed))
         return;
-    const char *place = path ? place_of(set, path) : NULL;
+    const char *place = path ? trait_place(set, path) : NULL;
     const char *shown = !place    ? failure
                         : version ? text_format("%s, in %s", version, path_folder(place))
                                   : place;
-    value_add(set, catalog_find(name) ? ASPECT_LIBRARY : ASPECT_OTHER_LIBRARY,
+    trait_add(set, catalog_find(name) ? ASPECT_LIBRARY : ASPECT_OTHER_LIBRARY,
               text_slice(parsed.stem, parsed.stem_length),
               (struct trait_value){name, text_or(place, text_format("%s %s", name, shown)), version,
                                    shown});
@@ -169,7 +170,7 @@ static void variables_add(struct trait_set *set, const struct process *process)
             if (value && text_starts(setting->name, "LD_") == (i == 0) &&
                 text_index(personal_variables, setting->name) < 0)
                 text_add(set, ASPECT_VARIABLE, setting->name,
-                         *value ? without_homes(set, value) : "empty");
+                         *value ? text_without_secrets(without_homes(set, value)) : "empty");
         }
 }
 
@@ -180,7 +181,7 @@ static void finding_add(struct trait_set *set, const struct finding *finding)
         texts_add(&culprits, path_base(*library));
     texts_sort(&culprits);
     const char *severity = severity_names[finding->severity], *id = finding->rule->id;
-    value_add(set, ASPECT_FINDING, id,
+    trait_add(set, ASPECT_FINDING, id,
               (struct trait_value){id, text_format("%s %s", severity, texts_join(&culprits, " ")),
                                    .shown = text_format("%s: %s", severity, finding->headline)});
 }

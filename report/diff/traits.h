@@ -13,6 +13,7 @@ enum aspect {
     ASPECT_PACKAGE,
     ASPECT_LIBRARY,
     ASPECT_OTHER_LIBRARY,
+    ASPECT_ARGUMENT,
     ASPECT_VARIABLE,
     ASPECT_JIT,
     ASPECT_PROFILE,
@@ -40,6 +41,11 @@ struct trait_set {
 
 /* `homes` are the home folders of both runs, the longest first. */
 struct trait_set trait_set_take(const struct diagnosis *diagnosis, const text_list *homes);
+
+void trait_add(struct trait_set *set, enum aspect aspect, const char *key, struct trait_value value);
+
+/* With ~ for each of the set's `homes`, and without what leads to site-packages. */
+const char *trait_place(const struct trait_set *set, const char *path);
 
 /* The set's own trait for this one of another, or NULL. */
 const struct trait *trait_set_find(const struct trait_set *set, const struct trait *trait);

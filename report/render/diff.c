@@ -14,6 +14,7 @@ static const struct {
     [ASPECT_PACKAGE] = {"packages", "not used"},
     [ASPECT_LIBRARY] = {"GPU libraries", "not requested"},
     [ASPECT_OTHER_LIBRARY] = {"other libraries", "not requested"},
+    [ASPECT_ARGUMENT] = {"arguments", "not given"},
     [ASPECT_VARIABLE] = {"variables", "not set"},
     [ASPECT_JIT] = {"compiling", "none"},
     [ASPECT_PROFILE] = {"where the time went", "none"},

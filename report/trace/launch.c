@@ -10,6 +10,7 @@
 #include "report/base/disk.h"
 #include "report/machine/state/survey.h"
 #include "report/trace/liveness.h"
+#include "report/trace/settings.h"
 #include "tracer/format/header.h"
 #include "tracer/format/run_folder.h"
 
@@ -64,6 +65,11 @@ void launch_record_start(struct launch *launch, int pid, char *const *argv, cons
     line_begin(&line, EVENT_RUN, pid, pid, 0);
     header_write(&line, &(struct header){launch->start_us, getpid(), exe, disk_real_path("."), argv,
                                          environment, false});
+    text_list settings = settings_to_save(environment);
+    line_open(&line, "settings", '[');
+    EACH (setting, settings)
+        line_string(&line, NULL, *setting);
+    line_close(&line, ']');
     line_write(launch, &line);
 }
 

@@ -142,6 +142,8 @@ struct process {
     bool forked;
     bool running;  /* when the facts were gathered */
     bool launched; /* it is the job that `cudatrace run` started */
+    bool has_settings;  /* which only such a process has, and not in a trace before 0.3.0 */
+    text_list settings; /* see settings.h */
     bool traced;   /* false if only the launcher saw it */
     bool replaced; /* it became a program that left no trace, whose `ending` it has */
     enum snapshot_source snapshot;

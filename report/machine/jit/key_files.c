@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "report/base/json.h"
+#include "report/base/secrets.h"
 #include "report/base/text.h"
-#include "tracer/words/secrets.h"
 
 enum { HASH_LENGTH = 51, LONGEST_NAME = 400, LONGEST_PLAIN = 40, LONGEST_DIGITS = 7 };
 enum { LONGEST_LINE = 600, MOST_PARTS = 8192, DEEPEST_JSON = 8 };
@@ -19,22 +19,13 @@ static bool is_plain_word(const char *word)
            (!word[digits] && digits <= LONGEST_DIGITS && strchr(word, '.') == strrchr(word, '.'));
 }
 
-static bool is_named_as_secret(const char *name)
-{
-    const char *last = strrchr(name, '.');
-    char *assignment = text_format("%s=00000000", last ? last + 1 : name);
-    size_t length = strlen(assignment);
-    static const struct secrets shapes_only;
-    return secrets_remove(&shapes_only, assignment, length) != length;
-}
-
 /* Switches, short numbers and the shapes of tensors. Any other value may be a path or a secret. */
 static const char *plain_of(const char *name, const char *value)
 {
     if (text_starts(value, "TensorMetadata("))
         value = text_format("%s [%s]", text_or(text_between(value, "dtype=torch.", ","), "?"),
                             text_or(text_between(value, "Size([", "]"), "?"));
-    if (strlen(value) > LONGEST_PLAIN || is_named_as_secret(name))
+    if (strlen(value) > LONGEST_PLAIN || name_is_of_secret(text_replace(text_replace(name, "]", ""), "[", ".")))
         return NULL;
     text_list words = texts_split(value, " ,()[]'\"");
     EACH (word, words)

@@ -75,6 +75,8 @@ static void take_run(struct builder *builder, const struct json_line *event)
     take_process(builder, event);
     builder->process->traced = false;
     builder->process->launched = true;
+    builder->process->has_settings = json_line_nested(event, "settings");
+    builder->process->settings = event_texts(event, "settings");
     *LIST_ADD(builder->trace->launches) = builder->process;
 }
 

@@ -1,5 +1,6 @@
 """`diff` on real runs, and on written traces for machines that a test cannot have."""
 
+import gzip
 import json
 
 import pytest
@@ -80,7 +81,7 @@ def test_other_libraries_count_where_both_runs_asked_for_them(lab):
     lab.library("home/b/libextra.so")
     a = opened(lab, "home/a", "libopenblas.so.0")
     b = opened(lab, "home/b", "libopenblas.so.0", "libextra.so")
-    assert [name for kind, name in diff(lab, a, b) if kind != "variable"] == ["libopenblas.so.0"]
+    assert [name for kind, name in diff(lab, a, b) if "library" in kind] == ["libopenblas.so.0"]
 
 
 def test_the_gpu_the_driver_and_the_compiling_are_compared(lab):
@@ -129,3 +130,41 @@ def test_values_stay_text_and_bad_traces_are_named(lab):
     for arguments, message in [([plain, "absent"], "absent"), ([plain], "needs TRACE TRACE")]:
         result = lab.cudatrace("diff", *arguments)
         assert (result.returncode, message in result.stderr) == (2, True)
+
+
+def started(lab, *arguments, **env):
+    return lab.launched(["true", *arguments], env=env).trace
+
+
+def test_arguments_are_compared_by_option_in_any_order(lab):
+    first = started(lab, "a.py", "--size", "8", "--shift=-1", "--eager", "--lr", "-1", "seed=1")
+    second = started(lab, "b.py", "--lr", "-1", "seed=2", "--shift", "-1", "--size=16")
+    assert diff(lab, first, second) == {
+        ("argument", "operands"): ("a.py", "b.py"),
+        ("argument", "--size"): ("8", "16"),
+        ("argument", "--eager"): ("given", None),
+        ("argument", "seed"): ("1", "2"),
+    }
+
+
+def test_variables_that_tune_a_library_are_compared(lab):
+    first = started(lab, OMP_NUM_THREADS=1, VLLM_SERVICE_HOST="10.0.0.1", EDITOR="vi")
+    second = started(lab, OMP_NUM_THREADS=4, TORCHINDUCTOR_MAX_AUTOTUNE=1)
+    assert diff(lab, first, second) == {
+        ("variable", "OMP_NUM_THREADS"): ("1", "4"),
+        ("variable", "TORCHINDUCTOR_MAX_AUTOTUNE"): (None, "1"),
+    }
+
+
+def test_a_secret_that_changed_is_never_shown(lab):
+    def with_secret(word):
+        arguments = ["--api-key", f"-{word}", word, f"--hub=https://kim:{word}@hub", "-c"]
+        arguments += [f"serve --token {word}", f"db.password={word}"]
+        env = {"HF_TOKEN": f"zz{word}", "HF_ENDPOINT": f"https://zz{word}", "VLLM_X": f"zz{word}"}
+        return started(lab, *arguments, **env)
+
+    first, second = with_secret("zebrafish"), with_secret("zebrafinch")
+    found = diff(lab, first, second)
+    assert found["argument", "--api-key"] == ("***", "***") and ("variable", "HF_ENDPOINT") in found
+    assert "zebra" not in str(found) + lab.cudatrace("diff", first, second).stdout
+    assert b"zzzebra" not in gzip.decompress(first.read_bytes())
