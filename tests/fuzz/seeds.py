@@ -9,6 +9,7 @@ import tomllib
 
 from harness import logs, python_failures, standin, watched
 from harness.lab import Lab
+from harness.starts import inductor_entry
 from harness.paths import ROOT
 
 
@@ -52,6 +53,12 @@ def trace(lab):
     waiting = watched.python_job(lab, "triton(hold); extension(lambda: baton(hold))")
     yield gzip.decompress(lab.launched(waiting).trace.read_bytes())
     yield from words(lab)
+
+
+def cache_key(_):
+    shape = "TensorMetadata(dtype=torch.float32, shape=torch.Size([8, 4]))"
+    yield inductor_entry(**{"example_inputs[0]": shape, "inductor_config[a]": "True"})
+    yield b'{"env": {"A": 1}, "code": {"files": [{"path": "/a", "hash": "b"}]}, "code_hash": "c"}'
 
 
 def metadata(_):
@@ -113,7 +120,7 @@ def redaction(lab):
 
 
 corpus = Lab(sys.argv[1])
-FILES = [fatbin, elf_file, ld_cache, rule_file, trace, metadata, stacks]
+FILES = [fatbin, elf_file, ld_cache, rule_file, trace, metadata, stacks, cache_key]
 for seeds in [*FILES, last_words, words, redaction]:
     with tempfile.TemporaryDirectory() as scratch:
         for index, seed in enumerate(seeds(Lab(scratch))):

@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from harness.findings import commands
+from harness.findings import commands, words
 from harness.lab import unprivileged
-from harness.paths import COMMAND, STACKS
+from harness.paths import CACHE, COMMAND, STACKS
 from harness.workloads import SETTINGS, WORKLOADS, toolkit
 
 COMPILERS = {
@@ -102,3 +102,51 @@ def test_the_lock_of_a_killed_build(lab):
     assert (finding["id"], finding["severity"]) == ("stuck-lock", "error")
     cured = lab.run(["bash", "-c", f'{commands(finding)[0]} && exec "$@"', "-", *job], env)
     assert cured.returncode == 0, cured.stderr
+
+
+def finding_of(lab, stack, script, name, env):
+    command = [STACKS / stack / "bin/python", lab.write("job.py", script)]
+    result = lab.launched(command, env={"JAX_PLATFORMS": "cpu", **env}, timeout=1800)
+    assert result.returncode == 0, result.stderr
+    return next((f for f in lab.report(result.trace)["findings"] if f["id"] == name), None)
+
+
+TORCH_JOB = """import torch
+@torch.compile(dynamic=False)
+def forward(x): return (x.sin() + 1).relu()
+for size in range(4, {end}): forward(torch.ones(size))"""
+
+JAX_JOB = """import jax, numpy
+@jax.jit
+def step(x):
+    for _ in range(40): x = jax.numpy.tanh(x @ x.T @ x)
+    return x
+for size in range(4, 64): step(numpy.ones((size, 8)))"""
+
+
+def test_inductor_repeats_a_function_misses_on_a_setting_and_survives_a_move(lab):
+    env = {"PYTHONPYCACHEPREFIX": CACHE / "bytecode", "TORCHINDUCTOR_CACHE_DIR": lab / "cache"}
+    repeated = finding_of(lab, "torch", TORCH_JOB.format(end=10), "recompiled", env)
+    assert "the function forward at least 6 times" in repeated["headline"]
+
+    changed = {**env, "TORCHINDUCTOR_MAX_AUTOTUNE_POINTWISE": 1}
+    missed = finding_of(lab, "torch", TORCH_JOB.format(end=7), "jit-stall", changed)
+    assert "max_autotune_pointwise: was False, is True" in words(missed)
+
+    (lab / "cache").rename(lab / "moved")
+    hits = "\nassert torch._dynamo.utils.counters['inductor']['fxgraph_cache_hit'] == 1"
+    moved = {**env, "TORCHINDUCTOR_CACHE_DIR": lab / "moved"}
+    assert finding_of(lab, "torch", TORCH_JOB.format(end=5) + hits, "recompiled", moved) is None
+
+
+def test_jax_repeats_a_function(lab):
+    env = {"PYTHONPYCACHEPREFIX": CACHE / "bytecode"}
+    assert "the function step" in finding_of(lab, "jax", JAX_JOB, "recompiled", env)["headline"]
+
+
+def test_pytorch_without_bytecode(lab):
+    script, env = "import torch._dynamo", {"PYTHONPYCACHEPREFIX": lab / "bytecode"}
+    finding = finding_of(lab, "torch", script, "no-bytecode", {**env, **SETTINGS})
+    assert "every start" in finding["headline"]
+    finding_of(lab, "torch", script, "no-bytecode", env)
+    assert finding_of(lab, "torch", script, "no-bytecode", {**env, **SETTINGS}) is None
