@@ -8,6 +8,7 @@
 #include "report/trial/apply/apply.h"
 #include "report/trial/search/first_run.h"
 #include "report/trial/search/search.h"
+#include "report/trial/search/slow_start.h"
 #include "report/trial/system/interruption.h"
 
 enum { LARGEST_LIMIT = 1000 * 1000 };
@@ -100,6 +101,8 @@ static int cure_seek(const struct options *options)
     trials_print_first(&session->progress, search);
     if (search->first.fault->kind)
         search_run(search);
+    else
+        slow_start_search(search);
     int status = search_conclude(session, options);
     workspace_close(&bench->workspace);
     return status;
@@ -129,7 +132,8 @@ const struct command command_fix = {
     .summary = "Find a cure for a failing program by trying it in a copy",
     .details =
         "It runs the command several times in a private copy of its Python environment, and "
-        "may download packages. Without --apply it changes nothing of yours. It exits with 0 "
+        "may download packages. If the command succeeds but starts slowly, it times the cures "
+        "that are settings. Without --apply it changes nothing of yours. It exits with 0 "
         "if a cure is proved or none is needed, 1 if none is found, and 2 if it could not "
         "try. `run --fix` is another thing: that installs nothing, and lends one run the "
         "libraries that this machine has elsewhere.",

@@ -4,6 +4,7 @@
 #include "report/knowledge/installers.h"
 #include "report/render/failure.h"
 #include "report/render/shell.h"
+#include "report/trial/search/timed_run.h"
 
 enum { MOST_MOVES_NAMED = 4 };
 
@@ -60,11 +61,25 @@ static const char *fault_describe(const struct fault *fault)
                                            : "it went on, but printed the same error";
 }
 
+static const char *speed_describe(const struct trial *trial)
+{
+    const char *filling = trial->filling ? text_format(", after one run of %s that filled the cache",
+                                                       units_duration(trial->filling->seconds))
+                                         : "";
+    return text_format("%s took %s in place of %s%s",
+                       trial->fault->end == RUN_ENDED ? "the job" : "its start",
+                       units_duration(timed_run_seconds(trial->fault)),
+                       units_duration(timed_run_seconds(trial->parent->fault)), filling);
+}
+
 const char *trial_observation(const struct search *search, const struct trial *trial)
 {
     const struct fault *fault = trial->fault;
     if (!fault)
         return trial->installed.refusal;
+    if (!fault->kind && trial->purpose == PURPOSE_SPEED &&
+        (fault->had_gpu || !trial->parent->fault->had_gpu))
+        return speed_describe(trial);
     if (!fault->kind)
         return trial->outcome == TRIAL_WORSE ? "it no longer used the GPU" : health_describe(fault);
     return sandbox_undo_paths(&search->bench->sandbox, fault_describe(fault));

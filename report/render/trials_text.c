@@ -6,6 +6,8 @@
 #include "report/render/trials.h"
 #include "report/trial/apply/apply.h"
 #include "report/trial/search/rule_fixes.h"
+#include "report/trial/search/slow_start.h"
+#include "report/trial/search/timed_run.h"
 
 enum { LABEL_COLUMN = 2, TEXT_COLUMN = 11, LONGEST_OBSERVATION = 200, MOST_FINDINGS = 2 };
 
@@ -48,7 +50,8 @@ void trial_print_start(struct terminal *terminal, const struct trial *trial)
 void trial_print_end(struct terminal *terminal, const struct search *search,
                      const struct trial *trial)
 {
-    bool is_news = trial->outcome != TRIAL_CURED && trial->outcome != TRIAL_SAME;
+    bool is_news = trial->purpose == PURPOSE_SPEED ||
+ (trial->outcome != TRIAL_CURED && trial->outcome != TRIAL_SAME);
     const char *news = text_shorten(trial_observation(search, trial), LONGEST_OBSERVATION);
     row_print(terminal, STYLE_PLAIN, "",
               text_format("%s (%s)%s%s", trial_outcome_names[trial->outcome],
@@ -150,15 +153,68 @@ static void defeat_print(struct terminal *terminal, const struct search *search)
     untried_print(terminal, search);
 }
 
-void trials_print_result(struct terminal *terminal, const struct search *search, bool to_apply)
+static void speed_print(struct terminal *terminal, const struct search *search)
 {
-    const struct fault *first = search->first.fault;
-    if (!first->kind) {
+    const struct trial *cure = search->cure;
+    const char *before = units_duration(timed_run_seconds(search->baseline->fault));
+    terminal_end_line(terminal);
+    terminal_wrap(terminal, STYLE_STRONG, LABEL_COLUMN,
+                  cure ? "The job works, and starts faster with these settings."
+                       : text_format("The job works, and takes %s. No setting that was tried made "
+                                     "it faster.",
+                                     before));
+    if (!cure)
+        return;
+    row_print(terminal, STYLE_PLAIN, "before", before);
+    row_print(terminal, STYLE_PLAIN, "after", units_duration(timed_run_seconds(cure->fault)));
+    bool fills = false;
+    for (const struct trial *each = cure; each; each = each->parent)
+        fills |= each->filling != NULL;
+    struct fix fix = trial_fix(
+        cure, text_format("Paste this into the shell that starts the job.%s",
+                          fills ? " Its first run will fill the cache, and later ones gain:" : ""));
+    fix_print(terminal, "fix", &fix);
+}
+
+/* The cures of a slow start that are no settings, from the last run that counts. */
+static void slowness_print(struct terminal *terminal, const struct search *search)
+{
+    const struct trial *last = search->cure       ? search->cure
+                               : search->baseline ? search->baseline
+                                                  : &search->first;
+    EACH (each, last->fault->diagnosis->findings) {
+        const struct finding *finding = *each;
+        if (!finding->fixes.count || !fix_saving(finding->fixes.items) ||
+            slow_start_can_try(finding->fixes.items) || !slow_start_concerns_user(search, finding))
+            continue;
+        struct finding plain = *finding;
+        plain.headline = sandbox_undo_paths(&search->bench->sandbox, finding->headline);
+        struct fix own = fix_for_original(search->bench, finding->fixes.items);
+        terminal_end_line(terminal);
+        finding_print_headline(terminal, &plain);
+        fix_print(terminal, "untried", &own);
+    }
+}
+
+static void health_print(struct terminal *terminal, const struct search *search)
+{
+    if (search->trials.count)
+        speed_print(terminal, search);
+    else
         terminal_wrap(
             terminal, STYLE_STRONG, LABEL_COLUMN,
             text_format("No cure is needed: %s.%s", trial_observation(search, &search->first),
-                        first->end == RUN_WORKING ? " If it fails later than that, raise --timeout."
-                                                  : ""));
+                        search->first.fault->end == RUN_WORKING
+                            ? " If it fails later than that, raise --timeout."
+                            : ""));
+    remarks_print(terminal, search);
+    slowness_print(terminal, search);
+}
+
+void trials_print_result(struct terminal *terminal, const struct search *search, bool to_apply)
+{
+    if (!search->first.fault->kind) {
+        health_print(terminal, search);
         return;
     }
     terminal_end_line(terminal);

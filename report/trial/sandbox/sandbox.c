@@ -119,9 +119,9 @@ static struct child child_plan(const struct sandbox *sandbox, const setting_list
         if (!text_equal(value, in_copy))
             set(&child, text_between(*entry, "", "="), in_copy);
     }
+    set(&child, "PYTHONPYCACHEPREFIX", own_folder(sandbox, "compiled"));
     EACH (setting, *variables)
         set(&child, setting->name, setting->value ? paths_in_copy(sandbox, setting->value) : NULL);
-    set(&child, "PYTHONPYCACHEPREFIX", own_folder(sandbox, "compiled"));
     if (sandbox_user_base(sandbox))
         set(&child, "PYTHONUSERBASE", sandbox_user_base(sandbox));
     return child;
@@ -146,6 +146,15 @@ struct child sandbox_job(const struct sandbox *sandbox, const text_list *words,
     set(&child, "CUDATRACE_TRIAL_PREFIX", original->prefix);
     set(&child, "CUDATRACE_TRIAL_PYTHON", rooted(sandbox, original->executable));
     return child;
+}
+
+void sandbox_send_back(const struct sandbox *sandbox, struct child *job)
+{
+    EACH (word, job->words)
+        *word = sandbox_undo_paths(sandbox, *word);
+    EACH (setting, job->variables)
+        setting->value = sandbox_undo_paths(sandbox, setting->value);
+    set(job, "CUDATRACE_TRIAL_PREFIX", NULL);
 }
 
 static const char *installer_word(const struct sandbox *sandbox, const char *word)

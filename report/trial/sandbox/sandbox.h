@@ -32,6 +32,9 @@ struct child sandbox_job(const struct sandbox *sandbox, const text_list *words,
 struct child sandbox_installer(const struct sandbox *sandbox, const text_list *words,
                                const setting_list *variables);
 
+/* Has a job of sandbox_job() run in the original after all. It stays under guard. */
+void sandbox_send_back(const struct sandbox *sandbox, struct child *job);
+
 /* Drops what Python compiled of a folder or module of the copy, which it would otherwise take for
  * that of another release with the same size and time. */
 void sandbox_forget_compiled(const struct sandbox *sandbox, const char *path);

@@ -17,6 +17,7 @@
 #include "report/trace/save.h"
 #include "report/trial/system/files.h"
 #include "report/trial/system/interruption.h"
+#include "report/watch/watcher.h"
 
 /* A job counts as quiet after this long without a sign of life, or a third of its limit. */
 static const double longest_quiet_seconds = 30, busy_share = 0.05;
@@ -110,6 +111,8 @@ static struct child job_plan(struct bench *bench, const struct attempt *attempt,
     const char *alone[] = {bench->original.executable, "-c", attempt->import};
     text_list words = attempt->import ? (text_list){alone, COUNT(alone), 0} : bench->command;
     struct child child = sandbox_job(&bench->sandbox, &words, &attempt->variables);
+    if (attempt->in_original)
+        sandbox_send_back(&bench->sandbox, &child);
     const char *old = text_or(child_variable(&child, "LD_PRELOAD"), "");
     *LIST_ADD(child.variables) =
         (struct setting){"LD_PRELOAD", text_has(old, "libcudatrace.so") ? old
@@ -176,6 +179,7 @@ struct fault *attempt_make(struct bench *bench, const struct attempt *attempt,
     struct job job = survey_own_job(child.words.items[0]);
     launch_record_start(&launch, child.pid, ended(&child.words), program_examine(&job).path,
                         variables_of(&child, attempt));
+    struct watcher *watcher = attempt->watched ? watcher_start_for(&launch) : NULL;
     enum run_end end = RUN_ENDED;
     bool watched = job_watch(bench, attempt, &child, &end);
     double seconds = clock_seconds(CLOCK_MONOTONIC) - start;
@@ -185,6 +189,7 @@ struct fault *attempt_make(struct bench *bench, const struct attempt *attempt,
     launch_record_end(&launch, end == RUN_ENDED || end == RUN_IDLE
                                    ? &child.ending
                                    : &(struct ending){.known = true});
+    watcher_stop(watcher);
     close(launch.file);
     if (child.ending.error)
         fail(failure, "cannot run %s: %s", bench->command.items[0], child.ending.error);

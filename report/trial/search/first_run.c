@@ -34,7 +34,7 @@ static struct fault *first_attempt(struct bench *bench, struct failure *failure)
 {
     /* The guess may be wrong, so every other environment is kept from harm too. */
     bench->sandbox.guard.closes_sites = true;
-    return attempt_make(bench, &(struct attempt){0}, failure);
+    return attempt_make(bench, &(struct attempt){.watched = true}, failure);
 }
 
 bool first_run_make(struct search *search, const struct claim_terms *terms, struct failure *failure)

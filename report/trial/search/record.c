@@ -2,7 +2,7 @@
 
 #include "report/trial/system/interruption.h"
 
-static const char *limit_reached(const struct search *search)
+const char *search_limit_reached(const struct search *search)
 {
     const struct bench *bench = search->bench;
     return interruption()                                 ? "it was interrupted"
@@ -16,7 +16,7 @@ struct trial *search_try(struct search *search, struct trial planned)
 {
     const char *key = moves_key(&planned.moves);
     struct trial *trial = map_get(&search->tried, key);
-    if (trial || (search->stopped = text_or(search->stopped, limit_reached(search))))
+    if (trial || (search->stopped = text_or(search->stopped, search_limit_reached(search))))
         return trial;
     trial = NEW(struct trial);
     *trial = planned;

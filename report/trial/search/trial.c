@@ -6,7 +6,7 @@
 #include "report/trial/search/attempt.h"
 
 const char *const trial_outcome_names[] = {"cured", "further", "same", "worse", "refused"};
-const char *const trial_purpose_names[] = {"cure", "drop", "narrow"};
+const char *const trial_purpose_names[] = {"cure", "drop", "narrow", "speed"};
 
 static bool was_met_before(const struct trial *trial)
 {
@@ -73,7 +73,7 @@ void trial_isolate_import(struct bench *bench, struct trial *trial)
     const struct fault *whole = trial->fault;
     if (trial->alone || !whole->import || !bench->original.executable)
         return;
-    struct attempt attempt = {trial->installed.variables, whole, whole->seconds, whole->import};
+    struct attempt attempt = {trial->installed.variables, whole, whole->seconds, .import = whole->import};
     struct fault *fault = attempt_make(bench, &attempt, &(struct failure){0});
     trial->alone = fault && text_equal(fault->key, whole->key) ? fault : NULL;
 }
