@@ -28,7 +28,8 @@ const struct command command_diff = {
     .operands = "TRACE TRACE",
     .summary = "Show what differs between two runs or machines",
     .details = "Compares libraries, driver, GPU, processor, frameworks, arguments, variables, "
-               "findings and the time spent compiling. Exits with 0 if there is no difference, 1 if there is "
+               "findings and the time spent compiling. Exits with 0 if there is no difference, 1 "
+               "if there is "
                "one, and 2 if a trace could not be read.",
     .least_operands = 2,
     .most_operands = 2,

@@ -72,7 +72,7 @@ static void arguments_add(struct trait_set *set, const struct process *leader)
         EACH (word, each->values)
             *word = trait_place(set, *word);
         const char *value = text_or(texts_join(&each->values, " "), "");
-        const char *shown = !each->values.count            ? "given"
+        const char *shown = !each->values.count             ? "given"
                             : name_is_of_secret(each->name) ? "***"
                             : *value                        ? text_without_secrets(value)
                                                             : "empty";

@@ -8,9 +8,9 @@
 #include "report/diff/command.h"
 #include "report/jit/time.h"
 
-const char *const aspect_names[] = {"run",     "finding",       "machine",  "framework", "package",
-                                    "library", "other-library", "argument", "variable", "jit",       "profile",
-                                    NULL};
+const char *const aspect_names[] = {"run",      "finding", "machine",       "framework",
+                                    "package",  "library", "other-library", "argument",
+                                    "variable", "jit",     "profile",       NULL};
 
 /* The same compiles take twice as long on a busy machine. */
 static const double noise_ratio = 2, noise_seconds = 2, least_seconds = 0.1,
@@ -115,8 +115,7 @@ static bool is_timing_noise(const struct trait *trait, const struct diagnosis *c
 static void traits_compare(struct diff *diff, const struct diagnosis *const runs[2])
 {
     text_list homes = homes_of(runs), unknown = {0};
-    struct trait_set sets[] = {trait_set_take(runs[0], &homes),
-                                     trait_set_take(runs[1], &homes)};
+    struct trait_set sets[] = {trait_set_take(runs[0], &homes), trait_set_take(runs[1], &homes)};
     command_traits_add(sets, runs);
     for (int side = 0; side < 2; side++)
         EACH (each, sets[side].traits) {

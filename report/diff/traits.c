@@ -25,8 +25,7 @@ const struct trait *trait_set_find(const struct trait_set *set, const struct tra
     return map_get(&set->by_key, trait_id(trait->aspect, trait->key));
 }
 
-void trait_add(struct trait_set *set, enum aspect aspect, const char *key,
-                      struct trait_value value)
+void trait_add(struct trait_set *set, enum aspect aspect, const char *key, struct trait_value value)
 {
     struct map_entry *entry = map_put(&set->by_key, trait_id(aspect, key));
     if (!entry->value) {

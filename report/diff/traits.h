@@ -42,7 +42,8 @@ struct trait_set {
 /* `homes` are the home folders of both runs, the longest first. */
 struct trait_set trait_set_take(const struct diagnosis *diagnosis, const text_list *homes);
 
-void trait_add(struct trait_set *set, enum aspect aspect, const char *key, struct trait_value value);
+void trait_add(struct trait_set *set, enum aspect aspect, const char *key,
+               struct trait_value value);
 
 /* With ~ for each of the set's `homes`, and without what leads to site-packages. */
 const char *trait_place(const struct trait_set *set, const char *path);

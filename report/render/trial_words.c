@@ -63,9 +63,10 @@ static const char *fault_describe(const struct fault *fault)
 
 static const char *speed_describe(const struct trial *trial)
 {
-    const char *filling = trial->filling ? text_format(", after one run of %s that filled the cache",
-                                                       units_duration(trial->filling->seconds))
-                                         : "";
+    const char *filling = trial->filling
+                              ? text_format(", after one run of %s that filled the cache",
+                                            units_duration(trial->filling->seconds))
+                              : "";
     return text_format("%s took %s in place of %s%s",
                        trial->fault->end == RUN_ENDED ? "the job" : "its start",
                        units_duration(timed_run_seconds(trial->fault)),

@@ -50,17 +50,19 @@ json_t *trials_json(const struct search *search, bool applied)
     const struct fault *first = search->first.fault;
     json_t *trials = json_array();
     EACH (trial, search->trials)
-        json_array_append_new(trials, with_times(trial_json(search, *trial), search->baseline ? (*trial)->parent : NULL, *trial));
+        json_array_append_new(trials,
+                              with_times(trial_json(search, *trial),
+                                         search->baseline ? (*trial)->parent : NULL, *trial));
     struct fix fix = cure ? trial_fix(cure, text_format("With %s, %s:", trial_describe(cure),
                                                         trial_observation(search, cure)))
                           : (struct fix){0};
     text_list remarks = search_remarks(search);
-    json_t *result = json_pack("{sbsososososbsbsoso}", "needed", first->kind != FAULT_NONE, "failure",
-                     with_original_paths(search, failure_json(first->diagnosis)), "seen",
-                     json_text(trial_observation(search, cure ? cure : &search->first)), "fix",
-                     cure ? fix_json(&fix) : json_null(), "changes",
-                     cure ? changes_json(&cure->installed.changes) : json_array(), "applied",
-                     applied, "offline", search->bench->catalogue.offline, "notes",
-                     json_texts(&remarks), "trials", trials);
+    json_t *result = json_pack(
+        "{sbsososososbsbsoso}", "needed", first->kind != FAULT_NONE, "failure",
+        with_original_paths(search, failure_json(first->diagnosis)), "seen",
+        json_text(trial_observation(search, cure ? cure : &search->first)), "fix",
+        cure ? fix_json(&fix) : json_null(), "changes",
+        cure ? changes_json(&cure->installed.changes) : json_array(), "applied", applied, "offline",
+        search->bench->catalogue.offline, "notes", json_texts(&remarks), "trials", trials);
     return with_times(result, search->baseline, cure);
 }

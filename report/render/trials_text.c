@@ -51,7 +51,7 @@ void trial_print_end(struct terminal *terminal, const struct search *search,
                      const struct trial *trial)
 {
     bool is_news = trial->purpose == PURPOSE_SPEED ||
- (trial->outcome != TRIAL_CURED && trial->outcome != TRIAL_SAME);
+                   (trial->outcome != TRIAL_CURED && trial->outcome != TRIAL_SAME);
     const char *news = text_shorten(trial_observation(search, trial), LONGEST_OBSERVATION);
     row_print(terminal, STYLE_PLAIN, "",
               text_format("%s (%s)%s%s", trial_outcome_names[trial->outcome],
@@ -201,12 +201,12 @@ static void health_print(struct terminal *terminal, const struct search *search)
     if (search->trials.count)
         speed_print(terminal, search);
     else
-        terminal_wrap(
-            terminal, STYLE_STRONG, LABEL_COLUMN,
-            text_format("No cure is needed: %s.%s", trial_observation(search, &search->first),
-                        search->first.fault->end == RUN_WORKING
-                            ? " If it fails later than that, raise --timeout."
-                            : ""));
+        terminal_wrap(terminal, STYLE_STRONG, LABEL_COLUMN,
+                      text_format("No cure is needed: %s.%s",
+                                  trial_observation(search, &search->first),
+                                  search->first.fault->end == RUN_WORKING
+                                      ? " If it fails later than that, raise --timeout."
+                                      : ""));
     remarks_print(terminal, search);
     slowness_print(terminal, search);
 }

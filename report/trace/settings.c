@@ -63,11 +63,11 @@ text_list settings_to_save(char *const *environment)
     }
     EACH (entry, tuning) {
         const char *value = strchr(*entry, '=') + 1;
-        texts_add(&saved, is_plain(value) && !holds_secret(value, &secrets)
-                              ? *entry
-                              : text_format("%.*s(not saved; checksum %04x)", (int)(value - *entry),
-                                            *entry,
-                                            (unsigned)(sha256_start(value) >> CHECKSUM_SHIFT)));
+        texts_add(&saved,
+                  is_plain(value) && !holds_secret(value, &secrets)
+                      ? *entry
+                      : text_format("%.*s(not saved; checksum %04x)", (int)(value - *entry), *entry,
+                                    (unsigned)(sha256_start(value) >> CHECKSUM_SHIFT)));
     }
     return saved;
 }

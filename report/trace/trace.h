@@ -140,12 +140,12 @@ struct process {
     int64_t start_us; /* since 1970 */
     int64_t latest;   /* the last moment at which it is known to have been alive */
     bool forked;
-    bool running;  /* when the facts were gathered */
-    bool launched; /* it is the job that `cudatrace run` started */
+    bool running;       /* when the facts were gathered */
+    bool launched;      /* it is the job that `cudatrace run` started */
     bool has_settings;  /* which only such a process has, and not in a trace before 0.3.0 */
     text_list settings; /* see settings.h */
-    bool traced;   /* false if only the launcher saw it */
-    bool replaced; /* it became a program that left no trace, whose `ending` it has */
+    bool traced;        /* false if only the launcher saw it */
+    bool replaced;      /* it became a program that left no trace, whose `ending` it has */
     enum snapshot_source snapshot;
     bool other_root; /* it sees other files than `attach` did, as in a container */
     struct ending ending;

@@ -9,8 +9,8 @@ import tomllib
 
 from harness import logs, python_failures, standin, watched
 from harness.lab import Lab
-from harness.starts import inductor_entry
 from harness.paths import ROOT
+from harness.starts import inductor_entry
 
 
 def fatbin(lab):

@@ -25,7 +25,8 @@ static const char *plain_of(const char *name, const char *value)
     if (text_starts(value, "TensorMetadata("))
         value = text_format("%s [%s]", text_or(text_between(value, "dtype=torch.", ","), "?"),
                             text_or(text_between(value, "Size([", "]"), "?"));
-    if (strlen(value) > LONGEST_PLAIN || name_is_of_secret(text_replace(text_replace(name, "]", ""), "[", ".")))
+    if (strlen(value) > LONGEST_PLAIN ||
+        name_is_of_secret(text_replace(text_replace(name, "]", ""), "[", ".")))
         return NULL;
     text_list words = texts_split(value, " ,()[]'\"");
     EACH (word, words)

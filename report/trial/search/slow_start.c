@@ -89,7 +89,7 @@ static enum trial_outcome outcome_of(const struct search *search, const struct t
     double gain = timed_run_seconds(before) - timed_run_seconds(after);
     if (fabs(gain) < cure->fix.saves * least_gain)
         return TRIAL_SAME;
-    return gain < 0                                                  ? TRIAL_WORSE
+    return gain < 0                                                   ? TRIAL_WORSE
            : estimate_left(search, after, cure) < cure->fix.saves / 2 ? TRIAL_CURED
                                                                       : TRIAL_SAME;
 }

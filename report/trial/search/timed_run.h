@@ -5,7 +5,8 @@
 #include "report/trial/search/attempt.h"
 
 /* The copy has no bytecode, and gets its own in the first run. That is fair only where the user's
- * Python writes bytecode too. Otherwise these runs use the original, which the guard keeps as it is.
+ * Python writes bytecode too. Otherwise these runs use the original, which the guard keeps as it
+ * is.
  */
 bool timed_run_is_in_original(const struct bench *bench);
 

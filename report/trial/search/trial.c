@@ -73,7 +73,8 @@ void trial_isolate_import(struct bench *bench, struct trial *trial)
     const struct fault *whole = trial->fault;
     if (trial->alone || !whole->import || !bench->original.executable)
         return;
-    struct attempt attempt = {trial->installed.variables, whole, whole->seconds, .import = whole->import};
+    struct attempt attempt = {trial->installed.variables, whole, whole->seconds,
+                              .import = whole->import};
     struct fault *fault = attempt_make(bench, &attempt, &(struct failure){0});
     trial->alone = fault && text_equal(fault->key, whole->key) ? fault : NULL;
 }

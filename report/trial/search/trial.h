@@ -6,7 +6,8 @@
 
 enum trial_outcome { TRIAL_CURED, TRIAL_FURTHER, TRIAL_SAME, TRIAL_WORSE, TRIAL_REFUSED };
 
-/* To find a cure; to do without one of its changes; to make one of them smaller; to shorten a start. */
+/* To find a cure; to do without one of its changes; to make one of them smaller; to shorten a
+ * start. */
 enum trial_purpose { PURPOSE_CURE, PURPOSE_DROP, PURPOSE_NARROW, PURPOSE_SPEED };
 
 extern const char *const trial_outcome_names[], *const trial_purpose_names[];
@@ -20,8 +21,8 @@ struct trial {
     double failed_after;        /* the longest that the job has taken to fail on the way here */
 
     struct installation_result installed;
-    struct fault *fault; /* NULL if it was refused */
-    struct fault *alone; /* the same fault in a run of its import alone, or NULL */
+    struct fault *fault;         /* NULL if it was refused */
+    struct fault *alone;         /* the same fault in a run of its import alone, or NULL */
     const struct fault *filling; /* the run before that of `fault`, which filled a cache; or NULL */
     enum trial_outcome outcome;
     double seconds, own_seconds; /* the second leaves out the installer's and the job's */
