@@ -10,9 +10,14 @@
 enum { MOST_LOCKS = 3 };
 
 /* The ranks of one job wait while one of them builds, and that is how it should be. */
-static bool is_worth_telling(const struct lock_wait *wait)
+static bool is_worth_telling(const struct examination *exam, const struct lock_wait *wait)
 {
     const struct watched_lock *lock = wait->lock;
+    const struct process *process = trace_process_of(exam->trace, wait->watched);
+    /* A process that ended well while one of its threads still waited did not need the lock. */
+    if (wait->unmet && !wait->span->compiler && process->ending.known &&
+        !ending_failed(&process->ending) && !lock->given_up)
+        return false;
     if (wait->unmet)
         return lock->path || wait->seconds >= NOTABLE_SECONDS;
     return wait->seconds >= NOTABLE_SECONDS && (lock->path || wait->span->compiler) &&
@@ -115,7 +120,7 @@ static void wait_explain(const struct examination *exam, finding_list *findings,
 static void check(const struct examination *exam, finding_list *findings)
 {
     EACH (wait, exam->waits)
-        if (findings->count < MOST_LOCKS && is_worth_telling(wait) &&
+        if (findings->count < MOST_LOCKS && is_worth_telling(exam, wait) &&
             exam_holds(exam, trace_process_of(exam->trace, wait->watched)))
             wait_explain(exam, findings, wait);
 }

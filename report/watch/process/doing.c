@@ -102,6 +102,13 @@ static struct signs signs_read(const python_stack *stack, const struct compiler 
     return signs;
 }
 
+/* A thread may stand by at a lock for as long as the job runs. That holds the job up only if the
+ * lock is a compiler's, or the leading thread waits for other threads. */
+static bool is_standby(const struct signs *signs, const python_stack *leading)
+{
+    return signs->lock && !signs->compiler && !text_ends(leading->items->file, "/threading.py");
+}
+
 struct doing doing_judge(const struct stacks *stacks, size_t leading, int pid,
                          const struct compiler *absent)
 {
@@ -114,7 +121,8 @@ struct doing doing_judge(const struct stacks *stacks, size_t leading, int pid,
         doing.anew |= signs.anew;
         doing.imported |= signs.imported;
         bool counts = i + 1 == stacks->threads.count || !activity_recurs(activity_of(&signs));
-        if (counts && activity_of(&signs) > activity_of(&chosen)) {
+        if (counts && activity_of(&signs) > activity_of(&chosen) &&
+            !is_standby(&signs, &stacks->threads.items[leading])) {
             chosen = signs;
             doing.thread = i;
         }

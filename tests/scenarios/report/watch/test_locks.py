@@ -211,3 +211,35 @@ child.stdout.readline(){FLOCK}"""
     }
     run = run_until(lab, python_job(lab, script), "for the lock", env)
     assert "(cat) of this job" in run.notice
+
+
+STANDBY = """
+from filelock import acquire
+threading.Thread(target=acquire, args=["builds/op/lock"], daemon=True).start()
+end = time.monotonic() + 4
+while time.monotonic() < end: {work}
+"""
+
+
+@pytest.mark.parametrize(
+    "work", ["sum(range(1000))", "time.sleep(0.1)", "threading.Event().wait(5)"]
+)
+def test_a_thread_that_stands_by_at_a_lock_does_not_hold_the_job_up(lab, lock, work):
+    lab.write(f"{SITE}/filelock/__init__.py", FILE_LOCK)
+    with lock.open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        report = lab.report(lab.launched(python_job(lab, STANDBY.format(work=work))).trace)
+    assert report["findings"] == []
+    waited = sum(row["seconds"] for row in report["profile"] if row["activity"] == "wait")
+    assert "Event" in work or waited < 1
+
+
+def test_a_thread_at_a_lock_counts_when_the_job_waits_for_that_thread(lab, lock):
+    script = """
+from concurrent.futures import ThreadPoolExecutor
+from filelock import acquire
+ThreadPoolExecutor().submit(acquire, "builds/op/lock").result()
+"""
+    with lock.open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        assert Hang(lab, script, "for the lock").finding["libraries"] == [str(lock)]
