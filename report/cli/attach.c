@@ -105,10 +105,10 @@ const struct command command_attach = {
     .name = "attach",
     .operands = "PID",
     .summary = "Report on a process that is running already",
-    .details =
-        "It shows which GPU libraries the process and its descendants hold, and what they "
-        "are doing now. They go on undisturbed. Ctrl-C ends the watch early. The report goes "
-        "to stdout; -o saves the trace, as in run. Exits as report does.",
+    .details = "It shows which GPU libraries the process and its descendants hold, and what they "
+               "are doing now. A rank brings the others of its job with it. They go on "
+               "undisturbed. Ctrl-C ends the watch early. The report goes "
+               "to stdout; -o saves the trace, as in run. Exits as report does.",
     .least_operands = 1,
     .most_operands = 1,
     .options = (const enum option_id[]){OPTION_SECONDS, OPTION_OUTPUT, OPTION_FORMAT, OPTION_SEARCH,

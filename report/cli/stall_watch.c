@@ -14,6 +14,7 @@
 #include "report/base/disk.h"
 #include "report/base/quote.h"
 #include "report/base/units.h"
+#include "report/diagnose/outcome/standstill.h"
 #include "report/diagnose/outcome/waits.h"
 #include "report/diagnose/rules/wording/jit_progress.h"
 #include "report/gather/gather.h"
@@ -22,7 +23,7 @@
 #include "report/trace/read/read.h"
 
 /* Lines are whole and grow rarer, since the job writes to the same terminal or log. */
-static const double least_stall = 2, first_pause = 5, longest_pause = 60;
+static const double least_stall = 2, first_pause = 5, longest_pause = 60, hang_pause_factor = 4;
 
 /* A compiler takes seconds to find its work in its cache too, and that is no news. */
 static const double least_warm_stall = 10;
@@ -36,6 +37,8 @@ struct sighting {
     double compiled; /* seconds, in all */
     int64_t trace_bytes;
     bool inside_call;
+    int64_t hang_from; /* the last hang that was told, and its length by then */
+    double hang_seconds;
 };
 
 static int64_t bytes_of(const text_list *files)
@@ -85,6 +88,23 @@ static void speak(struct sighting *sighting, struct trace *trace, double now)
         dprintf(STDERR_FILENO, "cudatrace: %s\n", quote_terminal(words));
 }
 
+/* A hang may last for days, so its lines grow rarer without end. */
+static bool hang_tell(struct sighting *sighting, const struct trace *trace)
+{
+    peer_list peers = peers_find(trace);
+    const struct standstill *standstill = standstill_find(trace, &peers, NULL);
+    if (!standstill || !standstill_is_news(standstill))
+        return false;
+    const struct standing *first = standstill->first;
+    bool same = first->stand->from == sighting->hang_from;
+    if (same && first->seconds < sighting->hang_seconds * hang_pause_factor)
+        return false;
+    sighting->hang_from = first->stand->from;
+    sighting->hang_seconds = first->seconds;
+    dprintf(STDERR_FILENO, "cudatrace: %s\n", quote_terminal(hang_notice(standstill)));
+    return true;
+}
+
 static void look(struct sighting *sighting, const struct launch *launch, double now)
 {
     text_list files = launch_files(launch);
@@ -107,7 +127,7 @@ static void look(struct sighting *sighting, const struct launch *launch, double 
     sighting->inside_call = current;
     sighting->compiled = time->cold.seconds;
     sighting->next_look = now + clock_seconds(CLOCK_PROCESS_CPUTIME_ID) / looking_share;
-    if (stalled && now - sighting->spoke_at >= sighting->pause)
+    if (!hang_tell(sighting, &trace) && stalled && now - sighting->spoke_at >= sighting->pause)
         speak(sighting, &trace, now);
 }
 

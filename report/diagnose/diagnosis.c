@@ -126,7 +126,7 @@ struct diagnosis *diagnose(const struct trace *trace)
     diagnosis->cache = cache_outlook_measure(diagnosis->jit);
     diagnosis->caches = cache_verdicts_make(trace, diagnosis->outcome, diagnosis->jit);
     lock_wait_list waits = lock_waits_find(trace);
-    diagnosis->ranks = rank_summary_start(trace);
+    diagnosis->ranks = rank_summary_start(trace, diagnosis->outcome);
     EACH (cohort, diagnosis->cohorts)
         *LIST_ADD(diagnosis->exams) = examination_start(trace, diagnosis->outcome, cohort);
     EACH (exam, diagnosis->exams) {

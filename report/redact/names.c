@@ -65,6 +65,7 @@ struct privacy *privacy_new(void)
     words_publish(privacy, vocabulary_of_work);
     enums_publish(privacy, &facts_schema);
     enums_publish(privacy, &watched_lock_schema);
+    enums_publish(privacy, &stand_schema);
     for (size_t i = 0; i < message_count; i++) {
         words_publish(privacy, messages[i].fragment);
         words_publish(privacy, messages[i].also);

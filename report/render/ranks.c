@@ -20,6 +20,7 @@ static const char *group_row(const struct rank_group *group)
         parts.items[MOST_DIFFERENCES] = text_format("%zu more", parts.count - MOST_DIFFERENCES);
         parts.count = MOST_DIFFERENCES + 1;
     }
+    texts_add_once(&parts, group->lateness);
     texts_add_once(&parts, group->gpu);
     texts_add(&parts, group->outcome);
     return text_format("%s" TEXT_CELL "%s", ranks_describe(&group->ranks),
@@ -30,7 +31,8 @@ static void slowest_print(struct terminal *terminal, const struct rank_summary *
 {
     const struct rank *rank = summary->slowest;
     const struct start_cost *cost = &rank->start;
-    if (!cost->function)
+    /* Loads are only a part of a start, and the finding has named the rank that was really late. */
+    if (!cost->function || summary->lateness.count)
         return;
     terminal_move_to(terminal, INDENT);
     terminal_wrap(terminal, STYLE_PLAIN, INDENT,
@@ -60,7 +62,7 @@ void ranks_print(struct terminal *terminal, const struct rank_summary *summary)
     terminal_wrap(terminal, STYLE_STRONG, 0,
                   text_format("%zu ranks on %s%s:", summary->ranks.count,
                               text_count(ranks_hosts(&summary->ranks).count, "host"),
-                              count == 1 ? ", all alike" : ""));
+                              count == 1 && !summary->standstill ? ", all alike" : ""));
     terminal_table(terminal, INDENT, &rows);
     slowest_print(terminal, summary);
 }
@@ -71,9 +73,9 @@ static json_t *group_json(const struct rank_group *group)
     EACH (rank, group->ranks)
         json_array_append_new(numbers, json_integer((*rank)->number));
     text_list hosts = ranks_hosts(&group->ranks), differences = differences_of(group);
-    return json_pack("{so so so so ss}", "ranks", numbers, "hosts", json_texts(&hosts),
-                     "differences", json_texts(&differences), "gpu", json_text(group->gpu),
-                     "outcome", group->outcome);
+    return json_pack("{so so so so so ss}", "lateness", json_text(group->lateness), "ranks",
+                     numbers, "hosts", json_texts(&hosts), "differences", json_texts(&differences),
+                     "gpu", json_text(group->gpu), "outcome", group->outcome);
 }
 
 json_t *ranks_json(const struct rank_summary *summary)

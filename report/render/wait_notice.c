@@ -4,6 +4,7 @@
 #include "report/base/text.h"
 #include "report/base/units.h"
 #include "report/diagnose/fixes/locks.h"
+#include "report/diagnose/rules/ranks/hang.h"
 #include "report/diagnose/rules/wording/locks.h"
 #include "report/render/shell.h"
 
@@ -18,4 +19,21 @@ const char *wait_notice(const struct lock_wait *wait)
                        lock_is_stuck(lock) ? "stuck-lock: " : "", units_duration(wait->seconds),
                        lock->path ? " " : "", text_or(lock->path, ""), wording_holder(lock),
                        cure ? text_format(". To free it: %s", cure) : "");
+}
+
+const char *hang_notice(const struct standstill *standstill)
+{
+    enum { MOST_GROUPS = 2 };
+    struct hang hang = hang_describe(standstill);
+    struct buffer words = {0};
+    buffer_format(&words, "%s%s.", standstill->progress ? "" : "rank-hang: ", hang.headline);
+    for (size_t i = 0; i < hang.groups.count && i < MOST_GROUPS; i++) {
+        const struct hang_group *group = &hang.groups.items[i];
+        if (hang.kind != HANG_ABSENT || !group->first->waits)
+            buffer_format(&words, "%s%s: %s", i ? "; " : " Now, ", group->who, group->doing);
+    }
+    if (hang.link_tests.count && hang.kind != HANG_MISMATCH)
+        buffer_format(&words, ". To test the link, start again after: %s",
+                      shell_command(&hang.link_tests.items[0].steps));
+    return buffer_text(&words);
 }

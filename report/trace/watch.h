@@ -8,6 +8,7 @@
 
 #include "report/machine/jit_facts.h"
 #include "report/trace/source.h"
+#include "report/trace/stand.h"
 #include "report/trace/stretch.h"
 
 /* Why a process's stacks were not read. */
@@ -92,6 +93,7 @@ struct watched {
 
     LIST(struct bytecode_use) bytecode; /* one for each root */
     LIST(struct recompile) recompiles;
+    stand_list stands; /* in order; none unless it is a rank */
 
     /* As `attach` left it. */
     const char *state; /* the kernel's: "running", "sleeping", ...; NULL if not looked at */

@@ -96,6 +96,37 @@ static bool is_orphan(const struct family *family, const struct newcomer *newcom
     return false;
 }
 
+/* What all the ranks of one job have alike, or NULL for a process that is no rank. An address means
+ * the same only within one network. */
+static const char *group_of(int pid)
+{
+    static const char *const shared[] = {
+        "MASTER_ADDR=", "MASTER_PORT=", "WORLD_SIZE=", "TORCHELASTIC_RUN_ID=", "SLURM_JOB_ID="};
+    text_list variables = procfs_texts(pid, "environ"), group = {0};
+    bool ranked = false, meets = false;
+    EACH (variable, variables) {
+        ranked |= text_starts(*variable, "RANK=");
+        meets |= text_starts(*variable, "MASTER_PORT=");
+        for (size_t i = 0; i < COUNT(shared); i++)
+            texts_add_once(&group, text_starts(*variable, shared[i]) ? *variable : NULL);
+    }
+    texts_sort(&group);
+    texts_add(&group, text_or(procfs_link(pid, "ns/net"), ""));
+    return ranked && meets ? texts_join(&group, "\n") : NULL;
+}
+
+/* Whoever attaches to one rank of a job that hangs needs to see the others. Only the same user's
+ * processes of the same program are asked, since reading the variables of a process that hangs may
+ * hang too. */
+static bool is_fellow_rank(const struct family *family, const struct newcomer *newcomer,
+                           const char *group)
+{
+    int pid = newcomer->pid;
+    return group && procfs_user(pid) == procfs_user(family->root) &&
+           text_equal(procfs_link(pid, "exe"), procfs_link(family->root, "exe")) &&
+           text_equal(group_of(pid), group);
+}
+
 static bool member_add(struct family *family, const struct newcomer *newcomer, int64_t now)
 {
     struct member **end = link_find(family, newcomer->pid);
@@ -115,6 +146,10 @@ static void newcomers_add(struct family *family, const newcomer_list *newcomers,
     pid_list adopters = {0};
     EACH (newcomer, *newcomers)
         if (newcomer->pid == family->root || is_orphan(family, newcomer, now, &adopters))
+            member_add(family, newcomer, now);
+    const char *group = family->mark || !newcomers->count ? NULL : group_of(family->root);
+    EACH (newcomer, *newcomers)
+        if (is_fellow_rank(family, newcomer, group))
             member_add(family, newcomer, now);
     for (bool added = true; added;) {
         added = false;

@@ -1,4 +1,5 @@
-/* Follows a process and its descendants, also those whose parents have ended. */
+/* Follows a process and its descendants, also those whose parents have ended. Without a `mark`, a
+ * rank brings the other ranks of its job on this machine with it. */
 #ifndef REPORT_WATCH_FAMILY_H
 #define REPORT_WATCH_FAMILY_H
 

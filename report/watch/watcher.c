@@ -18,6 +18,7 @@
 #include "report/watch/process/caches.h"
 #include "report/watch/process/procfs.h"
 #include "report/watch/process/recompiles.h"
+#include "report/watch/ranks/stands.h"
 #include "report/watch/sample.h"
 
 /* Seconds between samples. They grow to the longest over the minutes after the last span. */
@@ -55,6 +56,7 @@ static void round_make(struct watcher *watcher)
     for (struct member **link = &family->members; *link;) {
         int64_t now = watch_time(watcher);
         if (!sample_take(&watcher->log, *link, family->members, now, watcher->order.attached)) {
+            stands_leave(&watcher->log, *link, now);
             family_remove(family, link);
             continue;
         }
@@ -67,6 +69,7 @@ static void round_make(struct watcher *watcher)
     }
     watcher->round_cost +=
         (clock_seconds(CLOCK_THREAD_CPUTIME_ID) - before - watcher->round_cost) / 8;
+    stands_follow(&watcher->log, family->members, watch_time(watcher));
     /* A look into a lock takes a while, so a round has one at most. */
     for (struct member *member = family->members; member; member = member->next)
         if (locks_follow(&watcher->log, member, family->members, watch_time(watcher)))
@@ -94,6 +97,7 @@ static void watch_end(struct watcher *watcher)
     if (watcher->family.members || watcher->order.attached)
         round_make(watcher);
     int64_t end = watch_time(watcher);
+    stands_close(&watcher->log, watcher->family.members, end, watcher->order.attached);
     for (struct member *member = watcher->family.members; member; member = member->next) {
         sample_end(&watcher->log, member, end, SPAN_UNFINISHED);
         if (watcher->order.attached)

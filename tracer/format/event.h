@@ -38,6 +38,8 @@ enum event_kind {
     EVENT_RECOMPILE,
     EVENT_LOCK,
     EVENT_LOCK_GIVEN_UP,
+    EVENT_STAND,
+    EVENT_STAND_ON,
     EVENT_SAID,
     EVENT_CRASH,
     EVENT_KILLED,

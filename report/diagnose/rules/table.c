@@ -71,6 +71,8 @@
     /* These explain nothing that another rule could. */ \
     ROW(import_failed) \
     ROW(not_traced) \
+    ROW(rank_hang) \
+    ROW(slow_rank) \
     ROW(odd_rank)
 /* clang-format on */
 

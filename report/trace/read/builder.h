@@ -53,6 +53,9 @@ event_taker take_function;
 void stretches_take(struct builder *builder, struct watched *watched, const struct json_line *event,
                     int64_t start, int64_t end);
 
+void stand_take(struct watched *watched, const struct json_line *event, int64_t time);
+void stand_go_on(struct watched *watched, const struct json_line *event, int64_t time);
+
 /* False for a line that is not the watcher's. */
 bool take_watch_event(struct builder *builder, enum event_kind kind, const struct json_line *event);
 

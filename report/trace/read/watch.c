@@ -179,6 +179,16 @@ static void take_stack(struct builder *builder, const struct json_line *event)
     json_decref(threads);
 }
 
+static void take_stand(struct builder *builder, const struct json_line *event)
+{
+    stand_take(watched_of(builder, event, false), event, event_time(event, "t"));
+}
+
+static void take_stand_on(struct builder *builder, const struct json_line *event)
+{
+    stand_go_on(watched_of(builder, event, false), event, event_time(event, "t"));
+}
+
 static void take_watch_end(struct builder *builder, const struct json_line *event)
 {
     (void)event;
@@ -194,7 +204,8 @@ bool take_watch_event(struct builder *builder, enum event_kind kind, const struc
         [EVENT_BYTECODE] = take_bytecode,   [EVENT_RECOMPILE] = take_recompile,
         [EVENT_LOCK] = take_lock,           [EVENT_LOCK_GIVEN_UP] = take_lock_given_up,
         [EVENT_FUNCTION] = take_function,   [EVENT_SAMPLES] = take_samples,
-        [EVENT_SOURCE] = take_source,
+        [EVENT_SOURCE] = take_source,       [EVENT_STAND] = take_stand,
+        [EVENT_STAND_ON] = take_stand_on,
     };
     if (kind >= COUNT(takers) || !takers[kind])
         return false;

@@ -73,6 +73,9 @@ enum image_change image_follow(struct image *image, int pid, int64_t now)
     /* The vector is also empty in the middle of an exec, and where it is refused. */
     if (!vector.length && (!procfs_status(pid, &status) || strchr("ZX", status.state)))
         return IMAGE_GONE;
+    /* A process that is ending has given its memory back, and is no new program for that. */
+    if (!vector.length && *image->program && text_starts(procfs_read(pid, "statm").bytes, "0 "))
+        return IMAGE_SAME;
     memcpy(seen.vector, buffer_text(&vector),
            vector.length < sizeof seen.vector ? vector.length : sizeof seen.vector);
     bool changed = !*image->program || memcmp(seen.vector, image->vector, sizeof seen.vector) != 0;
@@ -97,6 +100,8 @@ struct stacks image_stacks(struct image *image, int pid, int64_t now)
         return (struct stacks){.torn = true};
     struct stacks stacks = stacks_read(&remote, &image->interpreter, image->cache);
     remote_close(&remote);
+    image->moved_at = stacks.position && stacks.position == image->position ? image->moved_at : now;
+    image->position = stacks.position;
     image->latest_at = now;
     return image->latest = stacks;
 }

@@ -20,6 +20,8 @@ struct image {
     struct stacks latest; /* see image_stacks_of() */
     int64_t latest_at;
     int64_t first_seen, next_search;
+    uint64_t position; /* of its last stacks, */
+    int64_t moved_at;  /* and when that last changed */
 };
 
 enum image_change { IMAGE_SAME, IMAGE_NEW, IMAGE_GONE };

@@ -33,6 +33,26 @@ struct lock_watch {
     uint64_t written;
 };
 
+/* What ranks/ remembers. */
+struct rank_identity {
+    bool known;
+    int variable;  /* one more than the rank that its variables give, or 0 */
+    bool numbered; /* that is its own, and not its parent's too */
+    int world_size;
+    enum rank_link link;
+    char master[NAME_MAX];
+};
+
+struct stand_watch {
+    struct rank_identity identity;
+    bool joined;             /* it has been seen to wait for other ranks */
+    bool is_rank, bystander; /* what the roll calls have taken it for */
+    int64_t since;           /* it has not moved since */
+    int64_t counted_at, wakeups, written;
+    bool noted; /* the trace has the present stand */
+    int64_t stands, confirmed_at, next_call;
+};
+
 struct member {
     struct member *next;
     struct member *parent; /* its nearest ancestor that still lives, or NULL */
@@ -57,6 +77,7 @@ struct member {
     struct tally tally;
     struct cache_watch caches;
     struct lock_watch lock;
+    struct stand_watch stand;
     struct source_watch sources;
 };
 

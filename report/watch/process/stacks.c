@@ -8,6 +8,7 @@ struct reading {
     const struct interpreter *interpreter;
     struct code_cache *cache;
     int frames_left;
+    uint64_t position; /* of the last stack */
 };
 
 /* A torn read can make a loop of any list. Brent's method finds one within a few rounds of it. */
@@ -40,6 +41,22 @@ static bool innermost_frame_find(struct reading *reading, uint64_t thread, uint6
             remote_word(reading->remote, *frame + layout->cframe_frame, frame));
 }
 
+/* In every release a frame has its place in the code among these words. They lie in a page that has
+ * been read already. To poll inside a wait is not to move. */
+static void position_add(struct reading *reading, const struct code_names *names)
+{
+    uint64_t frame = names->frame;
+    if (names->match.role == ENTRY_JOINS || names->match.role == ENTRY_WAITS) {
+        reading->position = frame;
+        return;
+    }
+    enum { WORDS = 14 };
+    uint64_t words[WORDS] = {frame};
+    remote_read(reading->remote, frame, words, sizeof words);
+    for (size_t i = 0; i < WORDS; i++)
+        reading->position = (reading->position ^ words[i]) * 0x100000001B3U;
+}
+
 /* A generator that has yielded has no caller either. But then the stack lacks the frame that the
  * thread's outermost call of the interpreter runs. */
 static bool starts_in_generator(struct reading *reading, uint64_t thread, const python_stack *stack)
@@ -66,6 +83,7 @@ static bool stack_read(struct reading *reading, uint64_t thread, python_stack *s
     uint8_t state = layout->outermost_state;
     uint64_t frame, code, caller;
     stack->count = 0;
+    reading->position = 1;
     if (!innermost_frame_find(reading, thread, &frame))
         return false;
     for (struct walk walk = {0}; frame; frame = caller) {
@@ -81,6 +99,7 @@ static bool stack_read(struct reading *reading, uint64_t thread, python_stack *s
                              code & PYTHON_ADDRESS_BITS))
             return false;
         names->frame = frame;
+        position_add(reading, names);
     }
     return state == layout->outermost_state || starts_in_generator(reading, thread, stack);
 }
@@ -125,12 +144,16 @@ static bool threads_list(struct reading *reading, address_list *threads)
 struct stacks stacks_read(struct remote *remote, const struct interpreter *interpreter,
                           struct code_cache *cache)
 {
-    struct reading reading = {remote, interpreter, cache, MOST_FRAMES};
+    struct reading reading = {remote, interpreter, cache, .frames_left = MOST_FRAMES};
     address_list threads = {0};
     remote_refresh(remote);
     struct stacks stacks = {.torn = !threads_list(&reading, &threads)};
-    for (size_t i = threads.count; i-- > 0 && reading.frames_left > 0;)
-        stacks.torn |= !thread_add(&stacks, &reading, threads.items[i]);
+    for (size_t i = threads.count; i-- > 0 && reading.frames_left > 0;) {
+        bool whole = thread_add(&stacks, &reading, threads.items[i]);
+        stacks.torn |= !whole;
+        if (whole && i + 1 == threads.count)
+            stacks.position = reading.position;
+    }
 
     python_stack *items = stacks.threads.items;
     for (size_t i = 0, end = stacks.threads.count; i + 1 < end; i++, end--) {

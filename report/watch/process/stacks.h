@@ -13,6 +13,9 @@ typedef struct {
 struct stacks {
     LIST(python_stack) threads; /* those that are in Python code; the main one, the oldest, last */
     bool torn;                  /* some thread changed too fast to be read, and is left out */
+
+    /* A hash of the main thread's frames, which changes as it runs. 0 if they were not read. */
+    uint64_t position;
 };
 
 struct stacks stacks_read(struct remote *remote, const struct interpreter *interpreter,

@@ -4,9 +4,36 @@
 #include "report/diagnose/rules/wording/jit.h"
 #include "report/diagnose/rules/wording/wording.h"
 
-struct rank_summary rank_summary_start(const struct trace *trace)
+static const char *process_key(const char *host, int pid)
 {
-    struct rank_summary summary = {.ranks = ranks_find(trace)};
+    return text_format("%d %s", pid, text_or(host, ""));
+}
+
+const char *rank_summary_lateness(const struct rank_summary *summary, const char *host, int pid)
+{
+    return summary->lateness.count ? map_get(&summary->lateness, process_key(host, pid)) : NULL;
+}
+
+static void lateness_note(struct rank_summary *summary)
+{
+    EACH (delay, summary->delays)
+        EACH (peer, delay->late)
+            map_put(&summary->lateness, process_key((*peer)->host, (*peer)->pid))->value =
+                (void *)"kept others waiting";
+    if (!summary->standstill)
+        return;
+    EACH (rank, summary->standstill->ranks)
+        if (!rank->waits)
+            map_put(&summary->lateness, process_key(rank->peer->host, rank->peer->pid))->value =
+                (void *)"did not arrive";
+}
+
+struct rank_summary rank_summary_start(const struct trace *trace, const struct job_outcome *outcome)
+{
+    struct rank_summary summary = {.ranks = ranks_find(trace), .peers = peers_find(trace)};
+    summary.standstill = standstill_find(trace, &summary.peers, outcome);
+    summary.delays = delays_find(&summary.peers, summary.standstill);
+    lateness_note(&summary);
     if (summary.ranks.count < 2)
         summary.ranks.count = 0;
     return summary;
@@ -45,10 +72,12 @@ static void group_join(struct rank_summary *summary, struct map *groups, struct 
         .unusual = picks_unusual(&summary->picks, rank),
         .gpu = gpu_of(rank),
         .outcome = ending_describe(&rank->own->ending, rank->own->running),
+        .lateness = rank_summary_lateness(summary, rank->host, rank->own->pid),
     };
     LIST_SORT(group.unusual, compare_departures);
     struct buffer key = {0};
-    buffer_format(&key, "%s %s", text_or(group.gpu, ""), group.outcome);
+    buffer_format(&key, "%s %s %s", text_or(group.gpu, ""), group.outcome,
+                  text_or(group.lateness, ""));
     EACH (pick, group.unusual)
         buffer_format(&key, " %p", (void *)*pick);
     struct map_entry *entry = map_put(groups, buffer_text(&key));
