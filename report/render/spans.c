@@ -125,12 +125,7 @@ const char *span_name(const struct span *span)
 
 const char *activity_category(enum activity activity)
 {
-    static const char *const categories[] = {
-        [ACTIVITY_OTHER] = "load",    [ACTIVITY_PEERS] = "wait",   [ACTIVITY_IMPORT] = "import",
-        [ACTIVITY_READ] = "import",   [ACTIVITY_NETWORK] = "wait", [ACTIVITY_WARM_UP] = "gpu",
-        [ACTIVITY_GPU_START] = "gpu", [ACTIVITY_WAIT] = "wait",    [ACTIVITY_COMPILE] = "compile",
-    };
-    return categories[activity];
+    return activity == ACTIVITY_GPU_START ? "gpu" : activity_names[activity];
 }
 
 const char *span_category(const struct span *span)

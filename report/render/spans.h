@@ -39,9 +39,8 @@ sampled_row_list sampled_rows(const struct trace *trace, const struct profile *p
 
 const char *activity_category(enum activity activity); /* one of those of span_category() */
 const char *span_name(const struct span *span);
-const char *
-span_category(const struct span *span); /* "load", "compile", "gpu", "wait" or "import" */
-const char *span_trouble(const struct span *span); /* "failed", "unfinished" or NULL */
+const char *span_category(const struct span *span); /* "load", "gpu", or an activity's name */
+const char *span_trouble(const struct span *span);  /* "failed", "unfinished" or NULL */
 
 /* A fact about a span: a text, or if that is NULL, a number. */
 struct detail {

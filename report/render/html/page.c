@@ -145,6 +145,8 @@ static json_t *ranks_model(const struct rank_summary *summary)
     for (size_t i = 0; i < summary->groups.count; i++)
         json_object_set_new(json_array_get(json_object_get(model, "groups"), i), "title",
                             json_text(ranks_describe(&summary->groups.items[i]->ranks)));
+    if (summary->lateness.count)
+        json_object_del(model, "slowest_start");
     json_t *slowest = json_object_get(model, "slowest_start");
     json_object_set_new(slowest, "time",
                         json_string(units_duration(units_seconds(summary->slowest->start.ns))));

@@ -4,10 +4,13 @@
 #include "report/base/path.h"
 #include "report/base/quote.h"
 #include "report/base/units.h"
+#include "report/diagnose/rules/wording/peers.h"
+#include "report/render/html/flame.h"
 #include "report/render/spans.h"
 #include "tracer/gpu/catalog.h"
 
 enum { MOST_PROCESSES = 16, MOST_SPANS = 16000, MOST_SAMPLED_IN_ROW = 1000 };
+enum { MOST_FLAMES = 64, MOST_BARS = 24000, MOST_BARS_IN_ROW = 4000 };
 
 struct track {
     const struct process *process;
@@ -22,7 +25,7 @@ struct drawing {
     json_t *texts;
     struct map places;
     int64_t origin;
-    size_t spans_left_out;
+    size_t spans_left_out, bars_left_out;
 };
 
 /* A dependency takes no time of its own, and hundreds of marks would hide the few that matter. */
@@ -208,12 +211,82 @@ static json_t *track_json(struct drawing *drawing, const struct track *track, si
                      threads_json(drawing, process, most_spans));
 }
 
-/* With one process, the job's row says it all. */
-static json_t *sampled_json(struct drawing *drawing, sampled_row_list rows)
+static const char *states_text(const struct flame_bar *bar)
+{
+    text_list parts = {0};
+    for (int state = THREAD_STATE_COUNT; state-- > 0;)
+        if (bar->state_ns[state])
+            texts_add(&parts, text_format("%s %s", wording_occupation(ACTIVITY_OTHER, state, NULL),
+                                          units_duration(units_seconds(bar->state_ns[state]))));
+    return texts_join(&parts, ", ");
+}
+
+/* In the form of span_json(). */
+static json_t *bar_json(struct drawing *drawing, const struct flame_bar *bar)
+{
+    json_t *pairs =
+        json_pack("[[II]]", text_place(drawing, "thread"), text_place(drawing, states_text(bar)));
+    if (bar->function)
+        json_array_append_new(pairs, json_pack("[II]", text_place(drawing, "file"),
+                                               text_place(drawing, bar->function->file)));
+    bool own = bar->function && !bar->activity && python_function_is_users(bar->function);
+    return json_pack("[IIiIIIo]", (json_int_t)bar->start, (json_int_t)bar->ns, bar->depth,
+                     text_place(drawing, bar->name),
+                     text_place(drawing, own ? "own" : activity_category(bar->activity)),
+                     text_place(drawing, ""), pairs);
+}
+
+/* The first row is that of a late rank if there is one, so it keeps its detail among many. */
+static json_t *flames_json(struct drawing *drawing, const flame_row_list *rows)
 {
     json_t *threads = json_array();
     int64_t end = 0;
-    rows.count = rows.count == 2 ? 1 : rows.count;
+    size_t share = MOST_BARS / rows->count;
+    EACH (row, *rows) {
+        size_t most = row == rows->items || share > MOST_BARS_IN_ROW ? MOST_BARS_IN_ROW : share;
+        flame_bar_list bars =
+            flame_bars(row->watched, drawing->origin, most, &drawing->bars_left_out);
+        json_t *array = json_array();
+        EACH (bar, bars) {
+            json_array_append_new(array, bar_json(drawing, bar));
+            end = bar->start + bar->ns > end ? bar->start + bar->ns : end;
+        }
+        json_array_append_new(threads,
+                              json_pack("{so so sb so}", "name", shown_text(row->name), "remark",
+                                        json_text(row->remark), "flame", true, "spans", array));
+        memory_free(bars.items);
+    }
+    return json_pack("{ss ss si sI so}", "name", "Python's calls", "place",
+                     "sampled; calls that alternate quickly are added up", "startUs", 0, "lifeNs",
+                     (json_int_t)end, "threads", threads);
+}
+
+/* Packages import each other hundreds of times a second, and the flames show which. */
+static span_list phases_join(const span_list *spans)
+{
+    enum { GAP_NS = 1000000 };
+    span_list joined = {0};
+    EACH (span, *spans) {
+        struct span *last = joined.count ? &joined.items[joined.count - 1] : NULL;
+        bool same = last && text_equal(text_or(last->subject, ""), text_or(span->subject, ""));
+        if (last && last->activity == span->activity &&
+            span->start - (last->start + last->ns) < GAP_NS &&
+            (same || span->activity == ACTIVITY_IMPORT)) {
+            last->ns = span->start + span->ns - last->start;
+            last->subject = same ? last->subject : NULL;
+        } else {
+            *LIST_ADD(joined) = *span;
+        }
+    }
+    return joined;
+}
+
+/* The job's row says it all for one process, and so do the flames for each. */
+static json_t *sampled_json(struct drawing *drawing, sampled_row_list rows, bool has_flames)
+{
+    json_t *threads = json_array();
+    int64_t end = 0;
+    rows.count = rows.count == 2 || has_flames ? 1 : rows.count;
     for (size_t i = 0; i < rows.count; i++) {
         const struct sampled_row *row = &rows.items[i];
         if (i > MOST_PROCESSES) {
@@ -221,7 +294,8 @@ static json_t *sampled_json(struct drawing *drawing, sampled_row_list rows)
             continue;
         }
         json_t *array = json_array();
-        span_selection kept = spans_keep(drawing, &row->spans, MOST_SAMPLED_IN_ROW);
+        span_list spans = has_flames ? phases_join(&row->spans) : row->spans;
+        span_selection kept = spans_keep(drawing, &spans, MOST_SAMPLED_IN_ROW);
         EACH (each, kept) {
             json_array_append_new(array, span_json(drawing, *each));
             end = (*each)->start + (*each)->ns > end ? (*each)->start + (*each)->ns : end;
@@ -238,12 +312,16 @@ json_t *timeline_model(const struct diagnosis *diagnosis)
     track_list tracks = tracks_choose(diagnosis, &drawable);
     int64_t origin = timeline_origin(diagnosis->trace);
     sampled_row_list sampled = sampled_rows(diagnosis->trace, diagnosis->profile, origin);
-    if (!tracks.count && !sampled.count)
+    size_t all_flames;
+    flame_row_list flames = flame_rows(diagnosis, MOST_FLAMES, &all_flames);
+    if (!tracks.count && !sampled.count && !flames.count)
         return json_null();
     struct drawing drawing = {json_array(), .origin = origin};
     json_t *processes = json_array();
     if (sampled.count)
-        json_array_append_new(processes, sampled_json(&drawing, sampled));
+        json_array_append_new(processes, sampled_json(&drawing, sampled, flames.count));
+    if (flames.count)
+        json_array_append_new(processes, flames_json(&drawing, &flames));
     EACH (track, tracks)
         json_array_append_new(processes, track_json(&drawing, track, MOST_SPANS / tracks.count));
 
@@ -253,6 +331,13 @@ json_t *timeline_model(const struct diagnosis *diagnosis)
                   text_format("%zu of %zu processes", drawable - tracks.count, drawable));
     if (drawing.spans_left_out)
         texts_add(&omissions, text_format("the %zu shortest calls", drawing.spans_left_out));
-    return json_pack("{s{so so} ss}", "data", "texts", drawing.texts, "processes", processes,
-                     "omissions", texts_join_prose(&omissions));
+    text_list flame_omissions = {0};
+    if (all_flames > flames.count)
+        texts_add(&flame_omissions, text_format("%zu of %zu ranks and processes",
+                                                all_flames - flames.count, all_flames));
+    if (drawing.bars_left_out)
+        texts_add(&flame_omissions, text_format("the %zu shortest", drawing.bars_left_out));
+    return json_pack("{s{so so} ss ss sb}", "data", "texts", drawing.texts, "processes", processes,
+                     "omissions", texts_join_prose(&omissions), "flame_omissions",
+                     texts_join_prose(&flame_omissions), "flames", flames.count > 0);
 }

@@ -2,12 +2,15 @@
 // enters the page only through element(), as text.
 
 const NARROWEST_VIEW = 1e-6;
+const LONG_PAUSE = 60;
+const MOST_CALLEES = 6;
 const TICK_STEPS = [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200];
 const chart = document.getElementById("chart");
 const axis = document.getElementById("axis");
 const selection = document.getElementById("selection");
 const threads = [];
 const spanOf = new WeakMap();
+const earlierViews = [];
 const view = { start: 0, length: 1 };
 let total = 0;
 let selected = null;
@@ -44,7 +47,28 @@ function timeText(seconds, precision = seconds / 100) {
   return precision < 60 ? `${hours} ${padded(whole)}s` : hours;
 }
 
-function threadAdd(process, { name, spans }, texts) {
+// A flame shows its strip of phases and `levels` of calls until it is unfolded.
+function flameLabel(thread, name, remark, levels) {
+  thread.label = element("button", "", name, element("small", "", remark || ""));
+  thread.label.tabIndex = -1;
+  thread.label.setAttribute("aria-expanded", false);
+  thread.label.addEventListener("click", () => unfold(thread, !isUnfolded(thread)));
+  thread.levels = levels;
+  return thread.label;
+}
+
+const isUnfolded = (thread) => !thread.label || thread.label.ariaExpanded === "true";
+const isShown = (span) => isUnfolded(span.thread) || span.depth <= span.thread.levels;
+
+function unfold(thread, open) {
+  if (thread.label) thread.label.setAttribute("aria-expanded", open);
+  let span = selected;
+  while (span && !isShown(span)) span = above(span);
+  if (span !== selected) select(span);
+  show(view.start);
+}
+
+function threadAdd(process, { name, remark, flame, spans }, texts) {
   const born = process.startUs / 1e6;
   const thread = { track: element("div", "track"), born, life: process.lifeNs / 1e9 };
   thread.spans = spans.map(([start, ns, depth, title, category, trouble, details]) => ({
@@ -58,10 +82,10 @@ function threadAdd(process, { name, spans }, texts) {
     trouble: texts[trouble],
     details: details.map((pair) => pair.map((index) => texts[index])),
   }));
-  const rows = thread.spans.reduce((most, span) => Math.max(most, span.depth + 1), 1);
-  thread.track.style.setProperty("--rows", rows);
-  chart.append(element("div", "thread", element("span", "", name), thread.track));
-  threads.push(thread);
+  const levels = process.threads.length <= 4 || remark ? 4 : 0;
+  const label = flame ? flameLabel(thread, name, remark, levels) : element("span", "", name);
+  chart.append(element("div", flame ? "thread flame" : "thread", label, thread.track));
+  if (thread.spans.length) threads.push(thread);
   total = Math.max(total, born + thread.life);
 }
 
@@ -90,6 +114,7 @@ function spanDraw(span, pixel) {
   const label = span.length > pixel * 28 ? span.name : "";
   const node = element("div", `span ${span.category} ${span.trouble}`, label);
   node.classList.toggle("narrow", !label);
+  node.classList.toggle("strip", span.depth === 0);
   node.classList.toggle("selected", span === selected);
   node.style.setProperty("--depth", span.depth);
   node.title = span.timed ? `${span.name}, ${timeText(span.length)}` : span.name;
@@ -101,15 +126,20 @@ function spanDraw(span, pixel) {
 function threadDraw(thread, pixel) {
   const nodes = [place(element("div", "life"), thread.born, thread.life)];
   const drawnUntil = new Map();
+  let rows = 1;
   for (const span of thread.spans) {
     const end = endOf(span);
     const row = span.depth + span.trouble;
     const covered = end <= drawnUntil.get(row) + pixel && span !== selected;
-    if (inSight(span) && !covered) {
+    const tooFine = thread.label && span.depth > 0 && span.length < pixel * 2 && span !== selected;
+    if (!thread.label) rows = Math.max(rows, span.depth + 1);
+    if (inSight(span) && isShown(span) && !covered && !tooFine) {
+      rows = Math.max(rows, span.depth + 1);
       nodes.push(spanDraw(span, pixel));
       drawnUntil.set(row, Math.max(end, span.start + pixel));
     }
   }
+  thread.track.style.setProperty("--rows", rows);
   thread.track.replaceChildren(...nodes);
 }
 
@@ -127,9 +157,63 @@ function zoom(factor, around) {
   show(around - ((around - view.start) * length) / view.length, length);
 }
 
-function zoomTo({ start, length }) {
+function zoomTo({ start, length, thread }) {
+  earlierViews.push({ ...view });
+  unfold(thread, true);
   if (length > 0) show(start - length * 0.04, length * 1.08);
   else zoom(1 / 10, start);
+}
+
+function zoomBack() {
+  const earlier = earlierViews.pop() || { start: 0, length: total };
+  show(earlier.start, earlier.length);
+}
+
+const shared = (a, b) => Math.min(endOf(a), endOf(b)) - Math.max(a.start, b.start);
+const longestWith = (span) => (best, other) =>
+  best && shared(best, span) >= shared(other, span) ? best : other;
+
+// The bars one level up or down that share time with it.
+function neighbours(span, step) {
+  const least = (other) => (other.length && span.length ? 1e-9 : 0);
+  const touches = (other) => shared(other, span) >= least(other);
+  return span.thread.spans.filter((other) => other.depth === span.depth + step && touches(other));
+}
+
+const above = (span) => neighbours(span, -1).reduce(longestWith(span), null);
+
+function drillButton(span, words) {
+  const button = element("button", "", words);
+  button.addEventListener("click", () => {
+    zoomTo(span);
+    select(span);
+    chart.focus({ preventScroll: true });
+  });
+  return button;
+}
+
+// What a call spent its time in, added up by name. Each leads to the longest of that name.
+function calleeButtons(span) {
+  const byName = new Map();
+  for (const callee of neighbours(span, 1)) {
+    const sum = byName.get(callee.name) || { seconds: 0, longest: null };
+    sum.seconds += shared(callee, span);
+    sum.longest = longestWith(span)(sum.longest, callee);
+    byName.set(callee.name, sum);
+  }
+  const sums = [...byName.values()].sort((a, b) => b.seconds - a.seconds).slice(0, MOST_CALLEES);
+  const words = ({ longest, seconds }) => `${longest.name} ${timeText(seconds)}`;
+  return sums.map((sum) => drillButton(sum.longest, words(sum)));
+}
+
+function relativesAdd(details, span) {
+  const caller = span.depth > 1 && above(span);
+  const callees = span.depth > 0 ? calleeButtons(span) : [];
+  if (caller) {
+    const button = drillButton(caller, caller.name);
+    details.append(element("dt", "", "caller"), element("dd", "", button));
+  }
+  if (callees.length) details.append(element("dt", "", "calls"), element("dd", "", ...callees));
 }
 
 function select(span) {
@@ -141,21 +225,28 @@ function select(span) {
   for (const [name, text] of span.details) {
     details.append(element("dt", "", name), element("dd", "", text));
   }
+  if (span.thread.label) relativesAdd(details, span);
   selection.replaceChildren(titleLine("", span.name, when.filter(Boolean).join(", ")), details);
   show(inSight(span) ? view.start : span.start - view.length / 2);
   chart.querySelectorAll(".selected").forEach((bar) => bar.scrollIntoView({ block: "nearest" }));
 }
 
+// In a flame the arrows keep to one level. Elsewhere they pass every bar in turn.
 function selectAlong(step) {
-  const spans = (selected ? selected.thread : threads[0]).spans;
-  select(spans[selected ? spans.indexOf(selected) + step : 0] || selected);
+  const { spans, label } = selected ? selected.thread : threads[0];
+  const row = label && selected ? spans.filter((span) => span.depth === selected.depth) : spans;
+  select(row[selected ? row.indexOf(selected) + step : 0] || selected);
 }
 
 function selectAcross(step) {
+  const level = selected && selected.thread.label ? neighbours(selected, step).filter(isShown) : [];
   const thread = selected && threads[threads.indexOf(selected.thread) + step];
   const distance = (span) => Math.abs(span.start - selected.start);
   const nearer = (best, span) => (distance(span) < distance(best) ? span : best);
-  if (thread) select(thread.spans.reduce(nearer));
+  const strip = thread && thread.label ? thread.spans.filter((span) => span.depth === 0) : [];
+  if (level.length) select(level.reduce(longestWith(selected)));
+  else if (strip.length) select(strip.reduce(longestWith(selected)));
+  else if (thread) select(thread.spans.reduce(nearer));
   else selectAlong(0);
 }
 
@@ -172,6 +263,8 @@ const keys = {
   a: () => show(view.start - view.length / 5),
   d: () => show(view.start + view.length / 5),
   enter: () => selected && zoomTo(selected),
+  escape: zoomBack,
+  " ": () => selected && unfold(selected.thread, !isUnfolded(selected.thread)),
   arrowleft: () => selectAlong(-1),
   arrowright: () => selectAlong(1),
   arrowup: () => selectAcross(-1),
@@ -218,15 +311,31 @@ function pointerListen() {
   chart.addEventListener("wheel", wheelTurn, { passive: false });
 }
 
+// The start is often the first seconds of a run of hours, so the view opens on that. It lasts until
+// the first pause, of a minute and longer than all before it, in which the job only worked.
+function startLength(spans) {
+  const phases = spans.filter((span) => !["other", "own"].includes(span.category));
+  let end = 0;
+  for (const phase of phases.sort((a, b) => a.start - b.start)) {
+    if (end && phase.start - end > Math.max(LONG_PAUSE, end)) break;
+    end = Math.max(end, endOf(phase));
+  }
+  const all = spans.reduce((last, span) => Math.max(last, endOf(span)), 0);
+  return end && all - end > Math.max(LONG_PAUSE, end) ? end * 1.25 : all * 1.04;
+}
+
 function timelineStart({ texts, processes }) {
   document.getElementById("timeline-card").hidden = false;
   for (const process of processes) {
     chart.append(titleLine("process", process.name, process.place));
     process.threads.forEach((thread) => threadAdd(process, thread, texts));
   }
-  // Loading is often the first seconds of a run of hours, so the view opens on the bars.
   const spans = threads.flatMap((thread) => thread.spans);
-  show(0, spans.reduce((last, span) => Math.max(last, endOf(span)), 0) * 1.04 || total);
+  const kinds = new Set(spans.flatMap((span) => [span.category, span.trouble]));
+  for (const item of document.querySelectorAll(".legend li")) {
+    item.hidden = !kinds.has(item.className);
+  }
+  show(0, startLength(spans) || total);
   keysListen();
   pointerListen();
   addEventListener("resize", () => show(view.start));

@@ -1,5 +1,6 @@
 """The HTML report in headless Chromium."""
 
+import json
 import re
 
 import pytest
@@ -143,3 +144,101 @@ def test_without_scripts_only_the_timeline_is_missing(browser, job):
 def test_a_trace_with_nothing_to_draw_raises_no_error(browser, lab, page, process):
     browser.open(page(job_write(lab, process)))
     assert browser.each(".badge") == ["no problem found"] and not browser.complaints()
+
+
+def flames_job(lab, ranks=2, late=1, seconds=10):
+    """Each rank imports for 2 s. Then the late one computes until 8 s, while the others wait."""
+    names = ["main", "prepare", MARKUP, "barrier", "train"]
+    lines = [
+        {"ev": "watch", "pid": 99, "t": 0, "start": Member().events[0]["start"], "host": "node1"}
+    ]
+    for number, name in enumerate(names, 1):
+        lines.append(
+            {"ev": "function", "id": number, "code": {"file": "/w/job.py", "function": name}}
+        )
+
+    def part(length, path, **fields):
+        return {
+            "us": length * 10**6,
+            "state": "computing",
+            "owner": path[-1],
+            "path": path,
+            **fields,
+        }
+
+    for rank in range(ranks):
+        waiting = [part(6, [1, 4], activity="peers", what="barrier", state="waiting")]
+        middle = [part(2, [1, 2]), part(4, [1, 2, 3])] if rank == late else waiting
+        parts = [part(2, [1], activity="import"), *middle, part(seconds - 8, [1, 5])]
+        own = {"pid": 100 + rank}
+        lines.append({"ev": "watched", **own, "ppid": 99, "program": "python", "python": "3.12"})
+        if rank != late:
+            seen = {
+                "from": 2 * 10**9,
+                "place": "collective",
+                "what": "barrier",
+                "numbered": True,
+                "rank": rank,
+            }
+            lines.append({"ev": "stand", **own, "t": 3 * 10**9, "seen": seen})
+            lines.append({"ev": "stand_on", **own, "t": 8 * 10**9, "outcome": "moved"})
+        lines.append({"ev": "samples", **own, "t": seconds * 10**9, "from": 0, "parts": parts})
+    folder = job_write(
+        lab, *[Member(100 + rank, rank=rank).exit(at=seconds) for rank in range(ranks)]
+    )
+    lab.write(folder / "watch.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
+    return folder
+
+
+def flame_bars(browser, row):
+    return browser.each(
+        ".flame", "[...node.querySelectorAll('.span')].map((bar) => bar.innerText)"
+    )[row]
+
+
+def test_each_rank_has_a_flame_and_the_late_one_is_first(browser, lab, page):
+    browser.open(page(flames_job(lab)))
+    assert browser.each(".flame > button") == ["rank 1\nkept others waiting", "rank 0"]
+    assert {"main", "prepare", MARKUP, "train"} <= set(flame_bars(browser, 0))
+    assert "peers barrier" in flame_bars(browser, 1)
+    assert bar(browser, "prepare")[0] == [0.2, 0.8] and bar(browser, "barrier")[0] == [0.2, 0.8]
+    assert not browser.evaluate("window.ran") and not browser.complaints()
+
+
+def test_the_keyboard_drills_into_a_flame_and_back(browser, lab, page):
+    browser.open(page(flames_job(lab)))
+    browser.each("#chart", "node.focus()")
+    browser.press("ArrowRight")
+    while not browser.each(".flame .selected"):
+        browser.press("ArrowDown")
+    browser.press("ArrowDown")
+    assert selected(browser).startswith("main 10.0 s")
+    assert browser.each("#selection button") == ["prepare 6.00 s", "train 2.00 s"]
+    browser.press("ArrowDown", "Enter")
+    assert bar(browser, "prepare")[0] == [0.037, 0.963]
+    browser.press("ArrowDown")
+    assert selected(browser).startswith(f"{MARKUP} 4.00 s") and not browser.evaluate("window.ran")
+    browser.press("Escape", "ArrowUp", "ArrowRight")
+    assert selected(browser).startswith("train") and bar(browser, "prepare")[0] == [0.2, 0.8]
+
+    browser.press("Tab", "Enter")
+    assert selected(browser).startswith("main")
+    assert browser.evaluate("document.activeElement.id") == "chart" and not browser.complaints()
+
+
+def test_of_many_ranks_the_late_one_is_drawn_and_the_others_unfold(browser, lab, page):
+    file = page(flames_job(lab, ranks=512, late=400))
+    browser.open(file, height=4000)
+    assert file.stat().st_size < 300_000 and len(browser.each(".flame")) == 64
+    assert browser.each(".flame > button")[0].startswith("rank 400")
+    assert "448 of 512 ranks" in browser.each("#timeline")[0]
+    assert "prepare" in flame_bars(browser, 0) and "barrier" not in flame_bars(browser, 1)
+    box = browser.each(".flame > button", BOX)[1]
+    for kind in ("Pressed", "Released"):
+        browser.mouse(kind, box["x"] + 9, box["y"] + 9, button="left", clickCount=1)
+    assert "barrier" in flame_bars(browser, 1)
+
+
+def test_the_view_of_a_long_job_opens_on_its_start(browser, lab, page):
+    browser.open(page(flames_job(lab, seconds=3600)))
+    assert bar(browser, "prepare")[0] == [0.2, 0.8]
