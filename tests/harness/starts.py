@@ -19,14 +19,14 @@ time.sleep(0.3)
 """
 
 
-def importing_job(lab, seconds, *options, modules=8):
+def importing_job(lab, seconds, *options, modules=8, python=PYTHON):
     """A job that spends this long on its modules' source, unless they have bytecode."""
     lab.write(f"{SITE}/heavy/__init__.py", "".join(f"from . import m{n}\n" for n in range(modules)))
     for number in range(modules):
         lab.write(f"{SITE}/heavy/m{number}.py", "")
     lab.write(f"{SITE}/heavy/for_another_python.py", "print 'no syntax of ours'")
     script = SLOW_TO_COMPILE.format(pause=seconds / (modules + 1), site=str(lab / SITE))
-    return [PYTHON, *options, lab.write("job.py", script)]
+    return [python, *options, lab.write("job.py", script)]
 
 
 def inductor_entry(**ingredients):

@@ -10,6 +10,7 @@ import pytest
 from harness.findings import commands, words
 from harness.lab import unprivileged
 from harness.paths import CACHE, COMMAND, STACKS
+from harness.starts import importing_job
 from harness.workloads import SETTINGS, WORKLOADS, toolkit
 
 COMPILERS = {
@@ -150,3 +151,10 @@ def test_pytorch_without_bytecode(lab):
     assert "every start" in finding["headline"]
     finding_of(lab, "torch", script, "no-bytecode", env)
     assert finding_of(lab, "torch", script, "no-bytecode", {**env, **SETTINGS}) is None
+
+
+@pytest.mark.parametrize("release", [f"3.{minor}" for minor in (*range(9, 16), "13t", "14t")])
+def test_each_python_shows_the_file_that_it_compiles(lab, release):
+    job = importing_job(lab, 2.5, "-B", python=STACKS / f"python-{release}/bin/python")
+    [finding] = lab.report(lab.launched(job).trace)["findings"]
+    assert finding["id"] == "no-bytecode" and "site-packages" in words(finding)

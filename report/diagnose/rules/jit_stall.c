@@ -19,6 +19,8 @@ static void advise_on_stray_modules(struct finding *finding, const struct examin
     if (process_jit_settings(exam->process).eager)
         finding_advise_step(finding, "Have only the modules in use compiled:",
                             step_set("CUDA_MODULE_LOADING", "LAZY"));
+    else if (exam->cache && exam->cache->stalls_again == ANSWER_NO)
+        finding_advise(finding, "Nothing is needed: the driver's cache is kept, and now has them.");
     else
         finding_advise(finding,
                        "Keep the driver's cache between runs: they are then compiled once.");

@@ -52,10 +52,9 @@ static void evidence_add(struct finding *finding, const struct bytecode_verdict 
 
 /* `python -m compileall` would exit with 1, since many packages ship a file for another release of
  * Python. It writes bytecode whatever forbids an import to. */
-static struct step compile_step(const struct examination *exam,
-                                const struct bytecode_verdict *verdict)
+static struct step compile_step(const struct bytecode_verdict *verdict)
 {
-    const struct python *python = facts_python(exam->facts, verdict->worst->root);
+    const struct python *python = facts_python(verdict->process->facts, verdict->worst->root);
     struct step step = {.kind = STEP_RUN};
     texts_add(&step.words, text_or(python ? python->executable : NULL,
                                    text_or(verdict->process->exe, "python3")));
@@ -90,9 +89,9 @@ static void elsewhere_advise(struct finding *finding, const struct bytecode_verd
     finding_wants(finding, (struct remedy){.fix = fix, .saves = verdict->seconds});
 }
 
-static bool is_by_uv(const struct examination *exam, const struct bytecode_verdict *verdict)
+static bool is_by_uv(const struct bytecode_verdict *verdict)
 {
-    const struct python *python = facts_python(exam->facts, verdict->worst->root);
+    const struct python *python = facts_python(verdict->process->facts, verdict->worst->root);
     if (python)
         EACH (package, python->packages)
             if (text_equal(package->installer, "uv"))
@@ -114,22 +113,24 @@ static void advise(struct finding *finding, const struct examination *exam,
               "after installing:";
     }
     if (verdict->fault != BYTECODE_UNWRITABLE || !verdict->worst->prefix)
-        cure_add(finding, verdict, how, compile_step(exam, verdict));
+        cure_add(finding, verdict, how, compile_step(verdict));
     if (verdict->fault == BYTECODE_OFF && verdict->worst->turned_off && !verdict->off_by_option)
         cure_add(finding, verdict, "Let Python keep what the next start compiles:",
                  step_set(BYTECODE_OFF_VARIABLE, NULL));
     finding_advise_otherwise(finding, "Set " BYTECODE_PREFIX_VARIABLE " to a folder that can be "
                                       "written, and that lasts.");
-    if (is_by_uv(exam, verdict) && !verdict->worst->prefix)
+    if (is_by_uv(verdict) && !verdict->worst->prefix)
         finding_say(finding, "", "uv installs no bytecode unless UV_COMPILE_BYTECODE=1 is set.");
 }
 
 static void check(const struct examination *exam, finding_list *findings)
 {
+    /* It is about the whole job. But doctor judges each stack by its own examination. */
+    if (!exam->predicted && exam->cohort != exam->cohorts->items)
+        return;
     struct bytecode_verdict verdict = bytecode_verdict_make(exam->trace);
     bool recurs = verdict.fault != BYTECODE_ONCE;
-    if (verdict.seconds < (recurs ? NOTABLE_SECONDS : ONCE_SECONDS) ||
-        !(exam->predicted || exam_holds(exam, verdict.process)))
+    if (verdict.seconds < (recurs ? NOTABLE_SECONDS : ONCE_SECONDS))
         return;
     struct finding *finding = findings_add(
         findings, recurs && verdict.seconds >= STALL_SECONDS ? SEVERITY_WARNING : SEVERITY_NOTE,

@@ -49,7 +49,7 @@ static void compiler_check(const struct examination *exam, const struct compiler
     repeat_list repeats = repeats_find(exam->trace, compiler);
     const struct repeat *worst = repeats.items;
     const struct process *process = worst ? trace_process_of(exam->trace, worst->watched) : NULL;
-    if (!process || units_seconds(worst->seen->ns) < LEAST_SECONDS || !exam_holds(exam, process))
+    if (!process || units_seconds(worst->seen->ns) < LEAST_SECONDS)
         return;
     double seconds = units_seconds(worst->seen->ns);
     struct finding *finding = findings_add(
@@ -74,7 +74,8 @@ static void compiler_check(const struct examination *exam, const struct compiler
 
 static void check(const struct examination *exam, finding_list *findings)
 {
-    for (size_t i = 0; i < compiler_count; i++)
+    bool is_first = exam->cohort == exam->cohorts->items;
+    for (size_t i = 0; is_first && i < compiler_count; i++)
         if (compilers[i].repeats.cure)
             compiler_check(exam, &compilers[i], findings);
 }
