@@ -57,10 +57,11 @@ static void backend_open(void)
     backend = dlmopen(space, BACKEND, RTLD_NOW);
 }
 
+/* Of CPU time, as a compile takes no less on a crowded machine. */
 static double milliseconds(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
