@@ -1,6 +1,7 @@
 #include "report/render/trial_words.h"
 
 #include "report/base/units.h"
+#include "report/diagnose/rules/base/rule.h"
 #include "report/knowledge/installers.h"
 #include "report/render/failure.h"
 #include "report/render/shell.h"
@@ -51,8 +52,12 @@ static const char *health_describe(const struct fault *fault)
 
 static const char *fault_describe(const struct fault *fault)
 {
-    if (fault->kind == FAULT_NO_GPU)
-        return text_format("it went on without its GPU: %s", fault->finding->headline);
+    if (fault->kind == FAULT_NO_GPU) {
+        const struct finding *finding = fault->finding;
+        bool lost = finding->explains.gpu || finding->rule->consequence != CONSEQUENCE_FAULT;
+        return text_format("it went on %s: %s", lost ? "without its GPU" : "after an error",
+                           finding->headline);
+    }
     if (fault->kind == FAULT_HANG)
         return text_format(
             "it hung%s%s, and was stopped after %s", fault->suspects.count ? " in " : "",

@@ -1,4 +1,5 @@
 #include "report/base/units.h"
+#include "report/diagnose/rules/base/rule.h"
 #include "report/packages/metadata.h"
 #include "report/render/failure.h"
 #include "report/render/finding.h"
@@ -196,6 +197,23 @@ static void slowness_print(struct terminal *terminal, const struct search *searc
     }
 }
 
+/* They did not cost the job its end or its GPU, but "no cure is needed" must not hide them. */
+static void warnings_print(struct terminal *terminal, const struct search *search)
+{
+    size_t shown = 0;
+    EACH (each, search->first.fault->diagnosis->findings) {
+        struct finding plain = **each;
+        if (plain.severity != SEVERITY_WARNING || plain.rule->consequence == CONSEQUENCE_SLOW ||
+            shown++ >= MOST_FINDINGS)
+            continue;
+        plain.headline = sandbox_undo_paths(&search->bench->sandbox, plain.headline);
+        terminal_end_line(terminal);
+        finding_print_headline(terminal, &plain);
+    }
+    if (shown)
+        row_print(terminal, STYLE_PLAIN, "see", "cudatrace run gives the evidence and the fix.");
+}
+
 static void health_print(struct terminal *terminal, const struct search *search)
 {
     if (search->trials.count)
@@ -209,6 +227,7 @@ static void health_print(struct terminal *terminal, const struct search *search)
                                       : ""));
     remarks_print(terminal, search);
     slowness_print(terminal, search);
+    warnings_print(terminal, search);
 }
 
 void trials_print_result(struct terminal *terminal, const struct search *search, bool to_apply)

@@ -50,7 +50,7 @@ class Handler(BaseHTTPRequestHandler):
             {"filename": name, "url": f"/files/{name}", "size": len(content), "upload-time": time}
             | {"hashes": {"sha256": hashlib.sha256(content).hexdigest()}}
             for name, (content, time) in index.files.items()
-            if name.split("-")[0] == project
+            if name.split("-")[0].replace("_", "-") == project.replace("_", "-")
         ]
         if not files:
             return self.answer(404)

@@ -109,6 +109,7 @@ static const char *import_of(const struct symptom *symptom)
     return imports && !text_has(statement, ";") ? statement : NULL;
 }
 
+/* A fault of the environment is worth curing on a machine without a GPU too, as on a login node. */
 static const struct finding *gpu_loss(const struct diagnosis *diagnosis)
 {
     EACH (each, diagnosis->findings) {
@@ -117,8 +118,8 @@ static const struct finding *gpu_loss(const struct diagnosis *diagnosis)
         if (!finding->exam || finding->severity == SEVERITY_NOTE || consequence == CONSEQUENCE_SLOW)
             continue;
         bool is_error = finding->severity == SEVERITY_ERROR;
-        bool costs_gpu = finding->explains.gpu || consequence != CONSEQUENCE_FAULT;
-        if (exam_shows_gpu(finding->exam) ? is_error || costs_gpu : is_error && costs_gpu)
+        if (is_error || (consequence == CONSEQUENCE_FAULT ? finding->explains.gpu
+                                                          : exam_shows_gpu(finding->exam)))
             return finding;
     }
     return NULL;

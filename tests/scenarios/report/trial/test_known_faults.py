@@ -2,6 +2,7 @@
 
 import socket
 
+from harness.package_index import wheel
 from harness.paths import PYTHON
 from harness.trials import changes, fix, paste
 
@@ -38,3 +39,25 @@ def test_two_releases_in_one_folder(lab, site):
     answer = fix(lab, job)
     assert "gpuframes" not in changes(answer) and "frames==2.2" in answer["fix"]["command"]
     paste(lab, answer, job)
+
+
+def overlaid(lab, site, first, second):
+    """Two wheels with one compiled file, which the job loads. The second is installed last."""
+    for size, name in enumerate((first, second), 1):
+        binary = lab.library(f"{name}/core.so", f"char more[{size}0000] = {{1}};").read_bytes()
+        files = {"onnxruntime/capi/core.so": binary}
+        filename = f"{name.replace('-', '_')}-1.0-py3-none-any.whl"
+        site.index.add(filename, wheel(name.replace("-", "_"), "1.0", files), 1)
+        site.install(name)
+    place = "sysconfig.get_path('purelib') + '/onnxruntime/capi/core.so'"
+    return site.job(f"import ctypes, sysconfig\nctypes.CDLL({place})")
+
+
+def test_a_build_for_the_cpu_over_the_one_for_the_gpu(lab, site):
+    job = overlaid(lab, site, "onnxruntime-gpu", "onnxruntime")
+    assert changes(fix(lab, job)) == {"onnxruntime": None}
+
+
+def test_a_warning_that_needs_no_cure_is_still_shown(lab, site):
+    answer = fix(lab, overlaid(lab, site, "infer-a", "infer-b"))
+    assert answer["trials"] == [] and "warning[wheel-clash]" in answer["text"]
