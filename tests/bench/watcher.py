@@ -1,5 +1,8 @@
 """Prints what the watcher of `cudatrace run` costs. docs/benchmarks.md has the method."""
 
+import gzip
+import json
+import math
 import os
 import signal
 import statistics
@@ -15,7 +18,7 @@ from harness.paths import COMMAND
 
 PAIRS, WINDOW_SECONDS = 400, 0.1
 PROCESSES, SETTLING_SECONDS, SHARE_SECONDS = 8, 2, 30
-QUIET_SECONDS = int(os.environ.get("QUIET_SECONDS", "60"))
+QUIET_SECONDS = int(os.environ.get("QUIET_SECONDS", "120"))
 
 # Both work forty calls deep, as a model does.
 DEEP = "def deep(levels, work): return deep(levels - 1, work) if levels else work()\n"
@@ -28,16 +31,23 @@ def work():
     print(*times)
 deep(40, work)
 """
-WORKERS = f"""{DEEP}import os, sys, time
-def serve():
+RANKS = f"""{DEEP}import os, sys, time
+def serve(rank):
+    os.environ.update(RANK=str(rank), WORLD_SIZE="{PROCESSES}")
     end = time.monotonic() + float(sys.argv[1])
     while time.monotonic() < end:
         sum(range(20_000))
-        time.sleep(0.01)
-workers = [os.fork() or os._exit(deep(40, serve) or 0) for _ in range({PROCESSES - 1})]
-deep(40, serve)
+        time.sleep(pause(rank))
+def pause(rank): return PAUSE
+def work(rank): deep(40, lambda: serve(rank))
+workers = [os.fork() or os._exit(work(rank) or 0) for rank in range(1, {PROCESSES})]
+work(0)
 for worker in workers: os.waitpid(worker, 0)
 """
+WORKING = RANKS.replace("PAUSE", "0.01")
+
+# Some ranks wake often and some hardly ever, as those of an idle server do.
+QUIET = RANKS.replace("PAUSE", "min([0.1, 1, 10, 3600][rank % 4], float(sys.argv[1]))")
 
 
 def start(folder, code, seconds):
@@ -71,7 +81,7 @@ def cpu_seconds(pid):
 
 
 def row_share(folder):
-    with start(folder, WORKERS, SHARE_SECONDS + 2 * SETTLING_SECONDS) as run:
+    with start(folder, WORKING, SHARE_SECONDS + 2 * SETTLING_SECONDS) as run:
         time.sleep(SETTLING_SECONDS)
         before = cpu_seconds(run.pid)
         time.sleep(SHARE_SECONDS)
@@ -80,12 +90,20 @@ def row_share(folder):
 
 
 def row_quiet(folder):
-    sizes = []
-    for seconds in (SETTLING_SECONDS, SETTLING_SECONDS + QUIET_SECONDS):
-        start(folder, WORKERS, seconds).communicate()
-        sizes.append(len(subprocess.check_output(["zcat", folder / "trace.jsonl.gz"])))
-    added = sizes[1] - sizes[0]
-    print(f"{QUIET_SECONDS} quiet seconds add {added} bytes to the trace; goal 1 MB in an hour")
+    """The watcher writes more rarely as a job ages, so each doubling of its age adds as much."""
+    start(folder, QUIET, QUIET_SECONDS).communicate()
+    with gzip.open(folder / "trace.jsonl.gz") as lines:
+        events = [(json.loads(line), len(line)) for line in lines]
+
+    def added(since):
+        late = [(event, size) for event, size in events if event.get("t", 0) >= since * 1e9]
+        return sum(size for event, size in late if event["ev"] != "facts")
+
+    measured = added(SETTLING_SECONDS)
+    hour = measured + added(QUIET_SECONDS / 2) * max(math.log2(3600 / QUIET_SECONDS), 0)
+    print(f"{QUIET_SECONDS} quiet seconds add {measured / 1e6:.3f} MB to the trace", end="")
+    print(f", which projects to {hour / 1e6:.3f} MB in an hour" * (hour > measured), end="")
+    print("; goal 1 MB in an hour")
 
 
 ROWS = {"job": row_job, "share": row_share, "quiet": row_quiet}
