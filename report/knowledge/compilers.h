@@ -94,7 +94,6 @@ struct cache_rules {
     const char *turn_on; /* what to do where no variable turns it on */
     enum unwritable_effect unwritable;
     bool builds_there; /* its programs run in a folder of the cache */
-    const char *locks; /* a list: its lock files, as patterns below the cache */
 
     const char *keys; /* a pattern below the cache for its entries, or NULL */
     enum key_form key_form;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "report/base/disk.h"
+#include "report/watch/process/frame_texts.h"
 
 enum { WORDS = 2 * REMOTE_PAGE / sizeof(uint64_t), BASE = REMOTE_PAGE, NOT_AN_ADDRESS = 0x8000 };
 
@@ -26,6 +27,12 @@ static int memory_make(const uint8_t *data, size_t size)
     return file;
 }
 
+static const char *text_pass(const char *text, const void *data)
+{
+    assert(strlen(text) < CODE_CACHE_BYTES);
+    return data;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct code_cache cache;
@@ -44,6 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                           BASE,
                                           .code_type = BASE,
                                           .string_type = BASE + sizeof(uint64_t)};
+        frame_texts_search(&remote, &interpreter, BASE, text_pass, NULL);
         code_cache_clear(&cache);
         struct stacks stacks = stacks_read(&remote, &interpreter, &cache);
         EACH (stack, stacks.threads)

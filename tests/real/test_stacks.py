@@ -1,5 +1,6 @@
 """The stacks that `attach` reads, against py-spy's, on each release and build of CPython."""
 
+import fcntl
 import json
 import subprocess
 
@@ -65,3 +66,41 @@ def test_builds_that_py_spy_cannot_read(lab, source):
 def test_an_unknown_python_is_a_caveat_and_no_guess(lab):
     report, _ = read_both(lab, python_of(lab, "python-3.8"), with_oracle=False)
     assert report["now"][0]["threads"] == [] and "were not read" in report["caveats"][0]
+
+
+# The real modules, by themselves: they are plain Python, and so run on every release.
+WAITS = {
+    "baton": "from torch.utils.file_baton import FileBaton as Lock; wait = Lock.wait",
+    "filelock": "from filelock import FileLock as Lock; wait = Lock.acquire",
+}
+WAITER = """import os, pathlib
+{imports}
+def others(): return [Lock(str(pathlib.Path("other/lock").resolve())) for _ in range(9)]
+def take(folder):
+    before, lock, after = others(), Lock(os.path.join(folder, "lock")), others()
+    print(flush=True)
+    wait(lock)
+earlier = others()[0]
+take(str(pathlib.Path("mine").resolve()))
+"""
+
+
+@pytest.mark.parametrize("kind", WAITS)
+@pytest.mark.parametrize("source", [*CONDA, "python-3.13t", "python-3.14t", "python-3.15"])
+def test_the_lock_is_read_from_the_frame_that_waits(lab, source, kind):
+    if kind == "filelock" and source in ("python-3.9", "python-3.10"):
+        pytest.skip("this release of filelock needs Python 3.11")
+    [site] = (STACKS / "torch-cu124").glob("lib/python3*/site-packages")
+    lab.link("site/filelock", site / "filelock")
+    lab.write("site/torch/utils/file_baton.py", (site / "torch/utils/file_baton.py").read_text())
+    lab.write("other/lock", "")
+    script = lab.write("job.py", WAITER.format(imports=WAITS[kind]))
+    env = lab.environment({"PYTHONPATH": lab / "site", "PYTHONDONTWRITEBYTECODE": 1})
+    command = [python_of(lab, source), script]
+    with lab.write("mine/lock", "").open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        with subprocess.Popen(command, env=env, cwd=lab.root, stdout=subprocess.PIPE) as job:
+            job.stdout.readline()
+            seen = lab.cudatrace("attach", job.pid, "--seconds", 1.5, "--format", "json").stdout
+            job.kill()
+    assert json.loads(seen)["findings"][0]["libraries"] == [held.name]

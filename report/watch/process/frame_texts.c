@@ -6,9 +6,14 @@
 #include "report/base/text.h"
 #include "report/watch/process/code_names.h"
 
-/* Up to 3.10 a frame's variables follow 45 other words. From 3.11 on, what leads to an object's
- * attributes lies up to four words before it. */
-enum { FRAME_WORDS = 64, WORDS_BEFORE = 4, OBJECT_WORDS = 24, MOST_OBJECTS = 32768, FARTHEST = 4 };
+enum { FRAME_WORDS = 32, OBJECT_WORDS = 24, MOST_OBJECTS = 32768, FARTHEST = 4 };
+
+/* What precedes a frame's variables leads to its module's and its caller's, which are about other
+ * things. Up to 3.10 a frame is an object with a table of blocks in it. */
+enum { VARIABLES_IN_OBJECT = 352, VARIABLES_IN_STACK = 72 };
+
+/* In a type, the size of its instances lies this far after its own type. */
+enum { TYPE_TO_SIZE = 24 };
 
 struct reached {
     uint64_t address;
@@ -42,15 +47,45 @@ static void words_follow(struct search *search, uint64_t first, size_t count, in
             *LIST_ADD(search->queue) = (struct reached){address_of(word), distance};
 }
 
+/* The size in words of the object at an address, or 0 for an array, which has no type. */
+static size_t object_words(struct search *search, uint64_t address)
+{
+    const uint64_t to_type = search->interpreter->layout.offsets[OBJECT_TYPE];
+    uint64_t type, of_type, of_that, size;
+    if (!remote_word(search->remote, address + to_type, &type) ||
+        !remote_word(search->remote, type + to_type, &of_type) ||
+        !remote_word(search->remote, of_type + to_type, &of_that) ||
+        !remote_word(search->remote, type + to_type + TYPE_TO_SIZE, &size))
+        return 0;
+    uint64_t of_all_types;
+    bool typed =
+        remote_word(search->remote, of_that + to_type, &of_all_types) && of_all_types == of_that;
+    if (!typed)
+        return 0;
+    is_first_sight(search, type); /* so that it is not followed */
+    return size / sizeof size < OBJECT_WORDS ? size / sizeof size : OBJECT_WORDS;
+}
+
+/* From 3.11 on, what leads to an object's attributes lies before it, beyond the two words of the
+ * garbage collector. From 3.13 on they may also follow it. */
+static void object_follow(struct search *search, struct reached object)
+{
+    const struct interpreter *python = search->interpreter;
+    size_t words = object_words(search, object.address);
+    if (words && python->minor >= 11)
+        words_follow(search, object.address - (python->free_threaded ? 2 : 4) * sizeof(uint64_t), 2,
+                     object.distance + 1);
+    words_follow(search, object.address, words && python->minor < 13 ? words : OBJECT_WORDS,
+                 object.distance + 1);
+}
+
 const char *frame_texts_search(struct remote *remote, const struct interpreter *interpreter,
                                uint64_t frame, text_taker *take, const void *data)
 {
     struct search search = {remote, .interpreter = interpreter};
-    /* The caller's variables are about other things. */
-    uint64_t caller;
-    if (remote_word(remote, frame + interpreter->layout.offsets[FRAME_CALLER], &caller))
-        is_first_sight(&search, caller);
-    words_follow(&search, frame, FRAME_WORDS, 1);
+    words_follow(&search,
+                 frame + (interpreter->minor < 11 ? VARIABLES_IN_OBJECT : VARIABLES_IN_STACK),
+                 FRAME_WORDS, 1);
     for (size_t i = 0; i < search.queue.count; i++) {
         struct reached object = search.queue.items[i];
         const char *text = python_string_read(remote, interpreter, object.address);
@@ -58,8 +93,7 @@ const char *frame_texts_search(struct remote *remote, const struct interpreter *
         if (taken)
             return taken;
         if (!text && object.distance < FARTHEST)
-            words_follow(&search, object.address - WORDS_BEFORE * sizeof(uint64_t),
-                         WORDS_BEFORE + OBJECT_WORDS, object.distance + 1);
+            object_follow(&search, object);
     }
     return NULL;
 }

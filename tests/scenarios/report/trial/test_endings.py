@@ -1,5 +1,6 @@
 """Jobs that never end by themselves, and jobs that end well without their GPU."""
 
+from harness.hangs import ranks_job
 from harness.layouts import library_path
 from harness.paths import STANDIN
 from harness.trials import changes, fix, is_running, outcomes, paste
@@ -69,3 +70,9 @@ def test_a_cure_that_takes_root_is_shown_and_not_run(lab, site):
     needed.unlink()
     text = fix(lab, [program], status=1)["text"]
     assert "untried" in text and "apt" in text and not (lab / "ran").exists()
+
+
+def test_the_setting_that_tests_a_link_is_tried(lab):
+    job = ranks_job(lab, "init_process_group(); all_reduce()")
+    answer = fix(lab, job, "--timeout", "12", env={"BROKEN": 1})
+    assert answer["fix"]["env"] == {"NCCL_P2P_DISABLE": "1"}
