@@ -79,7 +79,8 @@ text_list texts_joined(text_list first, text_list second)
 
 void texts_sort(text_list *list)
 {
-    LIST_SORT(*list, compare_texts);
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, compare_texts);
 }
 
 static const char *join(const text_list *list, const char *separator, const char *last_separator)

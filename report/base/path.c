@@ -23,7 +23,9 @@ const char *path_join(const char *folder, const char *name)
 {
     if (name[0] == '/' || !folder)
         return name;
-    return text_format("%s%s%s", folder, text_ends(folder, "/") ? "" : "/", name);
+    char *path = memory_alloc(strlen(folder) + strlen("/") + strlen(name) + 1);
+    stpcpy(stpcpy(stpcpy(path, folder), text_ends(folder, "/") ? "" : "/"), name);
+    return path;
 }
 
 const char *path_tidy(const char *path)

@@ -11,8 +11,11 @@ char *text_vformat(const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    char usual[512]; /* most texts fit, and are then formatted only once */
+    size_t size = (size_t)vsnprintf(usual, sizeof usual, format, again) + 1;
     va_end(again);
+    if (size && size <= sizeof usual)
+        return text_slice(usual, size - 1);
     char *text = memory_alloc(size + 1);
     vsnprintf(text, size, format, arguments);
     return text;

@@ -39,7 +39,7 @@ bool watchdog_admit(const char *subject)
     EACH (skipped, *off_limits)
         if (path_within(subject, *skipped))
             return false;
-    snprintf(announced->subject, sizeof announced->subject, "%s", subject);
+    memccpy(announced->subject, subject, '\0', sizeof announced->subject);
     announced->steps++;
     return true;
 }

@@ -78,7 +78,7 @@ void import_plan_add(package_check_list *checks, const struct python_packages *p
     EACH (each, packages->all) {
         const struct stack_role *role = &roles[(*each)->number];
         struct package_check *check = (*each)->compiled.count ? &checks->items[compiled++] : NULL;
-        bool computes = check && (check->has_gpu_code || installed_requires(*each, "numpy"));
+        bool computes = (check && check->has_gpu_code) || installed_requires(*each, "numpy");
         text_list modules = (*each)->metadata && (role->uses_gpu || computes)
                                 ? modules_to_import(packages, *each)
                                 : (text_list){0};

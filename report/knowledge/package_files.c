@@ -82,11 +82,14 @@ enum file_word file_word_of(const char *word)
 
 bool path_is_beside_code(const char *path)
 {
-    static const char folders[] = "test tests example examples doc docs benchmark benchmarks";
-    text_list parts = texts_split(path, "/");
-    EACH (part, parts)
-        if (text_has_word(folders, *part))
-            return true;
+    static const char *const folders[] = {"test", "tests", "example",   "examples",
+                                          "doc",  "docs",  "benchmark", "benchmarks"};
+    for (size_t length; *path; path += length + !!path[length]) {
+        length = strcspn(path, "/");
+        for (size_t i = 0; i < COUNT(folders); i++)
+            if (strncmp(path, folders[i], length) == 0 && !folders[i][length])
+                return true;
+    }
     return false;
 }
 

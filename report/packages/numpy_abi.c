@@ -13,7 +13,7 @@ enum numpy_use numpy_1_use_of(const struct symbols *file)
 {
     size_t size = 0;
     const char *bytes = file ? symbols_section(file, ".rodata", &size) : NULL;
-    if (!bytes || holds(bytes, size, "numpy._core") || !holds(bytes, size, "_ARRAY_API") ||
+    if (!bytes || !holds(bytes, size, "_ARRAY_API") || holds(bytes, size, "numpy._core") ||
         !holds(bytes, size, "numpy.core"))
         return NUMPY_1_UNUSED;
     return holds(bytes, size, "compiled against ABI") ? NUMPY_1_AT_IMPORT : NUMPY_1_ON_DEMAND;

@@ -171,3 +171,10 @@ def test_a_healthy_job_is_one_group(lab):
     report = job_report(lab, "torchrun", False, [python("torch"), "-c", WORKER])
     assert not faults(report)
     assert [group["ranks"] for group in report["ranks"]["groups"]] == [[0, 1, 2, 3]]
+
+
+@pytest.mark.parametrize("stack", ["torch", "jax", "cupy", "tensorflow", "onnxruntime", "warp"])
+def test_doctor_imports_a_healthy_stack_without_an_alarm(lab, stack):
+    answer = doctor(lab, "--python", python(stack), "--import", "--driver", "580", "--gpu", "H100")
+    imports = [package["imports"] for package in answer["packages"]]
+    assert alarms(answer) == [] and True in imports and False not in imports

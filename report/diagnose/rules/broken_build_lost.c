@@ -97,12 +97,19 @@ void check_lost_modules(const struct examination *exam, finding_list *findings)
         if (!package)
             continue;
         bool lost = conflict->kind == CONFLICT_LOST_FILE;
-        struct finding *finding = findings_explain_conflict(
-            findings, each,
-            lost ? "%s has lost its module %s" : "%s has its module %s only for another Python",
-            wording_party(&conflict->provider), conflict->name);
+        struct finding *finding =
+            findings_explain_conflict(findings, each,
+                                      lost && conflict->wanted ? "%s has only a part of its file %s"
+                                      : lost                   ? "%s has lost its module %s"
+                                             : "%s has its module %s only for another Python",
+                                      wording_party(&conflict->provider), conflict->name);
         finding_say_use(finding, exam, conflict);
-        if (lost)
+        if (lost && conflict->wanted)
+            finding_say(finding, "",
+                        "It was installed with %s bytes, and is shorter now. A full disk or a "
+                        "broken copy can do that.",
+                        conflict->wanted);
+        else if (lost)
             finding_say(finding, "", how_lost);
         reinstall_want(finding, exam, package);
     }

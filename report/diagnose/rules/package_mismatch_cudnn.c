@@ -36,6 +36,16 @@ static const struct copy *newer_copy(const struct examination *exam, const struc
     return NULL;
 }
 
+static bool is_held_back(const struct package *wheel, const struct package *framework)
+{
+    const char *wanted = text_format(">=%s", framework_least_cudnn(framework));
+    EACH (requirer, wheel->required_by)
+        if (!requirer->extra && requirer->specifiers &&
+            !version_ranges_meet(requirer->specifiers, wanted))
+            return true;
+    return false;
+}
+
 static void cure_want(struct finding *finding, const struct examination *exam,
                       const struct held *held)
 {
@@ -46,6 +56,10 @@ static void cure_want(struct finding *finding, const struct examination *exam,
         finding_wants(finding, replace);
         return;
     }
+    /* Where another package holds cuDNN back, an older build of the framework harms nobody. */
+    const struct package *wheel = facts_owner(exam->facts, held->load->path);
+    if (wheel && is_held_back(wheel, framework))
+        finding_wants(finding, (struct remedy){REMEDY_BUILD_FOR_MACHINE, .package = framework});
     struct remedy install = {REMEDY_CHANGE, .summary = "Install a cuDNN that is new enough",
                              .change.near = framework->site};
     if (held->copy->origin == ORIGIN_WHEEL)
@@ -71,8 +85,11 @@ void check_old_cudnn(const struct examination *exam, finding_list *findings)
 {
     const struct package *framework = exam->framework;
     const char *least = framework ? framework_least_cudnn(framework) : NULL;
+    /* A framework that cannot be imported never gets as far. */
+    if (!least || (exam->predicted && ending_failed(&exam->ending)))
+        return;
     EACH (held, exam->held) {
-        if (!least || !held->copy || !library_same_stem(held->name, "libcudnn.so") ||
+        if (!held->copy || !library_same_stem(held->name, "libcudnn.so") ||
             !is_too_old(held->copy->version, least) ||
             explained_has_library(&exam->explained, held))
             continue;

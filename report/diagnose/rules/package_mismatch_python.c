@@ -83,7 +83,7 @@ static const char *oddness_describe(const struct odd_party *choice)
 }
 
 static void move_want(struct finding *finding, const struct examination *exam,
-                      const struct party *party, const char *cure, const char *opening)
+                      const struct party *party, const char *cure)
 {
     const struct package *package = exam_party_package(exam, party);
     if (!package || !cure)
@@ -92,7 +92,7 @@ static void move_want(struct finding *finding, const struct examination *exam,
     bool back = change && change->before && text_equal(cure, text_format("==%s", change->before));
     struct remedy remedy = {REMEDY_CHANGE, .change.near = party->site};
     remedy.summary =
-        text_format("%s %s %s", opening, party->name,
+        text_format("Move %s %s", party->name,
                     back ? "back to the release that last worked" : "to a release that fits");
     texts_add(&remedy.change.install, text_format("%s%s", party->name, cure));
     if (package->conda_name)
@@ -108,7 +108,16 @@ static void cures_want(struct finding *finding, const struct examination *exam,
                       (struct remedy){REMEDY_CHANGE, .summary = "Install what took the module over",
                                       .change = {.near = conflict->user.site,
                                                  .install = conflict->requirements}});
-    move_want(finding, exam, choice->odd, choice->cure, "Move");
+    move_want(finding, exam, choice->odd, choice->cure);
+    /* Where nothing has run, there is no job to try, but the tables may know the release. */
+    const struct package *odd = exam_party_package(exam, choice->odd);
+    struct mismatch pinned = odd && exam->predicted && !choice->cure
+                                 ? mismatch_declared(exam->facts, odd)
+                                 : (struct mismatch){0};
+    if (pinned.kind) {
+        finding_wants(finding, (struct remedy){REMEDY_ODD_PACKAGE, .mismatch = pinned});
+        return;
+    }
     finding_wants(
         finding, (struct remedy){REMEDY_TRIAL, .otherwise = true,
                                  .summary = "Find releases that work together, by trying them in a "
@@ -117,7 +126,7 @@ static void cures_want(struct finding *finding, const struct examination *exam,
         finding_wants(finding, (struct remedy){REMEDY_REINSTALL, .package = exam_party_package(
                                                                      exam, &conflict->user)});
     if (!choice->cure)
-        move_want(finding, exam, choice->other, choice->other_cure, "Or move");
+        move_want(finding, exam, choice->other, choice->other_cure);
 }
 
 /* The one move answers them all. */

@@ -40,14 +40,11 @@ static struct conflict other_python_find(const struct audit *audit, struct insta
 /* Searching every library's constants would take seconds, and few of them call Python at all. */
 static const struct symbols *python_binary_read(const struct installed *installed, const char *path)
 {
-    const struct symbols *file =
-        path_is_beside_code(path_below(path, installed->package.site)) ? NULL : symbols_read(path);
-    size_t size = 0;
-    const char *names = file ? symbols_section(file, ".dynstr", &size) : NULL;
-    return names && (!text_starts(path_base(path), "lib") ||
-                     memmem(names, size, "PyImport_Import", strlen("PyImport_Import")))
-               ? file
-               : NULL;
+    const char *name = path_base(path);
+    if ((text_starts(name, "lib") && !text_has(name, "py") && !text_has(name, ".abi3")) ||
+        path_is_beside_code(path_below(path, installed->package.site)))
+        return NULL;
+    return symbols_read(path);
 }
 
 /* Any pybind11 module may hold code for arrays that its package never reaches, as Triton's does. */

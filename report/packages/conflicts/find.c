@@ -102,7 +102,7 @@ static struct conflict own_conflict(const struct traceback *traceback)
     struct conflict mixture = mixture_find(traceback, &conflict);
     if (mixture.kind)
         return mixture;
-    return conflict.kind == CONFLICT_ABSENT || is_between_two(inquiry, &conflict)
+    return conflict.kind >= CONFLICT_ABSENT || is_between_two(inquiry, &conflict)
                ? conflict
                : (struct conflict){0};
 }

@@ -93,3 +93,11 @@ def test_redaction_covers_what_an_import_said(site):
     assert "marguerite" in site.lab.cudatrace(*command, env=env).stdout
     shared = site.lab.cudatrace(*command, "--redact", env=env).stdout
     assert "marguerite" not in shared and "cannot be imported" in shared
+
+
+def test_a_module_that_is_cut_short_is_no_matter_of_releases(site):
+    site.install("tuner", "1.0", "def tune(rate):\n    return rate\n", ["torch"])
+    site.lab.write(site.site / "tuner/__init__.py", "def tune(ra")
+    finding = imported(site)[0]["broken-build"]
+    assert finding["headline"] == "tuner 1.0 has only a part of its file tuner/__init__.py"
+    assert "--force-reinstall" in commands(finding)[0]
