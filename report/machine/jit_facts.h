@@ -85,7 +85,8 @@ struct ingredient {
     const char *name, *before, *after;
 };
 
-/* How what a job added to a cache differs from the nearest that was there before. */
+/* How what a job added to a cache differs from the nearest that was there before. It has no
+ * `changed` where the entries do not show their ingredients. */
 struct cache_miss {
     const char *compiler, *path;
     LIST(struct ingredient) changed; /* the first few */

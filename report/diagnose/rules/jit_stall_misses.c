@@ -14,9 +14,10 @@ static const char *values_of(const struct ingredient *each)
 
 static const char *advice_for(const struct cache_miss *miss)
 {
-    if (miss->function)
-        return "Keep the shapes, XLA_FLAGS, the releases and the cache's path the same from run to "
-               "run. 'cudatrace diff' compares this trace with an earlier one.";
+    if (!miss->changed.count)
+        return text_format("Keep the shapes, the settings%s and the releases the same from run to "
+                           "run. 'cudatrace diff' compares this trace with an earlier one.",
+                           miss->function ? ", the cache's path" : "");
     return "If that change was not meant, take it back, and keep it the same from run to run. If "
            "it was, the cache now has this work too.";
 }
@@ -30,6 +31,11 @@ void finding_say_miss(struct finding *finding, const struct cache_verdict *verdi
                     "The cache of %s had %s, but under another key. Its files do not say which "
                     "part differs.",
                     title, miss->function);
+    else if (!miss->changed.count)
+        finding_say(finding, "missed",
+                    "The cache of %s held earlier work, perhaps of another program. Its entries do "
+                    "not say what their keys are made of.",
+                    title);
     else
         finding_say(finding, "missed", "The cache of %s held earlier work, but its key changed.",
                     title);
@@ -40,7 +46,7 @@ void finding_say_miss(struct finding *finding, const struct cache_verdict *verdi
     if (!cache_miss_has_cure(miss))
         return;
     finding_advise(finding, advice_for(miss));
-    finding_saves(finding, verdict->avoidable);
+    finding_saves(finding, miss->function || miss->changed.count ? verdict->avoidable : 0);
 }
 
 /* A compiler counts as warm while little of its time is new work. A miss is then still news. */

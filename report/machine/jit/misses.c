@@ -163,6 +163,8 @@ void misses_survey(struct jit_facts *facts, const struct cache_use *use, int64_t
         keys_read(&fresh, MOST_NEW, compiler->cache.key_form);
         ingredients_name(&miss, &old, &fresh);
     }
-    if (miss.function || miss.changed.count)
+    bool has_no_parts =
+        compiler->cache.key_form != KEYS_IN_NAMES && !fresh.items[0].key.parts.count;
+    if (miss.function || miss.changed.count || has_no_parts)
         *LIST_ADD(facts->misses) = miss;
 }

@@ -61,6 +61,10 @@ def test_a_first_fill_or_a_damaged_entry_is_no_miss(lab, old):
     assert "changed" not in inductor_missed(lab, old, inductor_entry())[1]
 
 
+def test_a_release_that_saves_no_ingredients_is_said_not_to(lab):
+    assert "do not say what their keys are made of" in inductor_missed(lab, [b"old"], b"new")[1]
+
+
 def test_vllm_names_its_variables_and_files_and_keeps_no_value(lab):
     def factors(address, pin, size, source):
         return json.dumps(
