@@ -16,6 +16,11 @@ LIBRARY_FOLDER = ../lib
 COMMAND_LINK = $(CC) $(CFLAGS) $(COMMAND_FLAGS) -Wl,-rpath,'$$ORIGIN/$(LIBRARY_FOLDER)/cudatrace' \
 	$(LDFLAGS) -Wl,--disable-new-dtags
 
+# Only a glibc that is too old for statx needs this, so other builds do not read it.
+HAS_STATX := $(shell $(CC) $(CPPFLAGS) -D_GNU_SOURCE -E -dM -include sys/stat.h -x c /dev/null 2>&1 | \
+	grep -w STATX_SIZE)
+OLD_GLIBC := $(if $(HAS_STATX),,-include report/base/old_glibc.h)
+
 all: $(COMMAND)
 
 $(COMMAND): $(COMMAND_MAIN) $(COMMAND_ARCHIVE) report/build.mk
@@ -29,7 +34,7 @@ $(COMMAND_ARCHIVE): $(COMMAND_SOURCES:%.c=$(BUILD)/objects/command/%.o) \
 
 $(BUILD)/objects/command/%.o: %.c | $(DEPENDENCIES_FOUND)
 	@mkdir -p $(@D)
-	$(call step,CC,$<)$(COMPILE) $(COMMAND_FLAGS) -c -o $@ $<
+	$(call step,CC,$<)$(COMPILE) $(OLD_GLIBC) $(COMMAND_FLAGS) -c -o $@ $<
 
 # The C compiler takes C++ too, so a build for another processor has only one compiler to name.
 $(BUILD)/objects/command/%.o: %.cc | $(DEPENDENCIES_FOUND)
