@@ -81,6 +81,7 @@ def report_fault(outcome: Outcome) -> str | None:
     compiled = outcome.timed or outcome.report["jit"]["seconds"] >= STALL_SECONDS
     for finding in outcome.report["findings"]:
         due = compiled and finding["id"] in ("jit-stall", "jit-cache")
+        due |= finding["id"] == "no-bytecode"  # the check itself keeps Python from writing any
         if finding["severity"] != "note" and (not due or finding["basis"] == "predicted"):
             return f"false alarm: {finding['id']}"
     if outcome.driver_jit and not outcome.timed:

@@ -81,6 +81,7 @@ def report(*findings, **seconds):
     [
         (report("jit-stall note measured", NVRTC=2), None),
         (report("jit-stall warning measured", NVRTC=6), None),
+        (report("no-bytecode warning measured"), None),
         (report(driver=0.3), "charged driver JIT"),
         (report("jit-stall warning inferred", driver=6), "charged driver JIT"),
         (report("jit-stall warning predicted", NVRTC=6), "false alarm: jit-stall"),
