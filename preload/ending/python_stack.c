@@ -77,10 +77,11 @@ static void string_copy(const struct interpreter *python, const char *string, ch
 static int line_of(const struct interpreter *python, const char *frame, const char *code)
 {
     const struct python_layout *layout = &python->layout;
-    if (!layout->frame_instruction)
+    if (!layout->hides_lines)
         return python->line_of_frame ? python->line_of_frame(frame) : 0;
-    const char *instruction = *(const char *const *)(frame + layout->frame_instruction);
-    return python->line_of_offset(code, (int)(instruction - code - layout->code_instructions));
+    const char *instruction = member(python, frame, FRAME_INSTRUCTION);
+    return python->line_of_offset(code,
+                                  (int)(instruction - code - layout->offsets[CODE_INSTRUCTIONS]));
 }
 
 void python_stack_read(struct python_stack *stack)

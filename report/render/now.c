@@ -176,8 +176,10 @@ static json_t *threads_json(const struct watched *watched)
     EACH (stack, watched->stacks) {
         json_t *frames = json_array();
         EACH (frame, *stack)
-            json_array_append_new(frames, json_pack("{so so}", "file", json_text(frame->file),
-                                                    "function", json_text(frame->function)));
+            json_array_append_new(
+                frames, json_pack("{so so so}", "file", json_text(frame->file), "function",
+                                  json_text(frame->function), "line",
+                                  frame->line > 0 ? json_integer(frame->line) : json_null()));
         json_array_append_new(threads, frames);
     }
     return threads;

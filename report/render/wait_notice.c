@@ -26,7 +26,9 @@ const char *hang_notice(const struct standstill *standstill)
     enum { MOST_GROUPS = 2 };
     struct hang hang = hang_describe(standstill);
     struct buffer words = {0};
-    buffer_format(&words, "%s%s.", standstill->progress ? "" : "rank-hang: ", hang.headline);
+    buffer_format(
+        &words, "%s%s.",
+        standstill->progress || hang.kind == HANG_UNSEEN ? "" : "rank-hang: ", hang.headline);
     for (size_t i = 0; i < hang.groups.count && i < MOST_GROUPS; i++) {
         const struct hang_group *group = &hang.groups.items[i];
         if (hang.kind != HANG_ABSENT || !group->first->waits)

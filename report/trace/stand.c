@@ -9,7 +9,8 @@ static const char *const link_names[] = {"unknown", "gloo", "nccl", NULL};
 /* clang-format off */
 #define RECORD struct stand_frame
 static const struct schema frame_schema = SCHEMA(
-    FIELD(file, FIELD_NAME), FIELD(function, FIELD_NAME), FIELD(users, FIELD_FLAG));
+    FIELD(file, FIELD_NAME), FIELD(function, FIELD_NAME), FIELD(line, FIELD_NUMBER),
+    FIELD(users, FIELD_FLAG));
 #undef RECORD
 
 #define RECORD struct stand

@@ -22,7 +22,8 @@ extern const char *const stand_end_names[];
 
 struct stand_frame {
     const char *file, *function;
-    bool users; /* it is neither Python's own nor installed */
+    int64_t line; /* 0 if it is not known */
+    bool users;   /* it is neither Python's own nor installed */
 };
 
 /* It is saved: add fields, never rename them. */

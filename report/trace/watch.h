@@ -38,6 +38,7 @@ struct watched_span {
 
 struct watched_frame {
     const char *file, *function;
+    int64_t line; /* 0 if it is not known */
 };
 typedef LIST(struct watched_frame) watched_stack; /* the innermost frame first */
 

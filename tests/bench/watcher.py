@@ -76,8 +76,11 @@ def row_job(folder):
 
 
 def cpu_seconds(pid):
+    """With that of its ended children, in which it reads the trace to see whether to speak."""
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[13:15]
+    children = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
     threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+    return children + sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
 def row_share(folder):

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "report/base/disk.h"
+#include "report/watch/process/frame_line.h"
 #include "report/watch/process/frame_texts.h"
 
 enum { WORDS = 2 * REMOTE_PAGE / sizeof(uint64_t), BASE = REMOTE_PAGE, NOT_AN_ADDRESS = 0x8000 };
@@ -52,6 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                           .code_type = BASE,
                                           .string_type = BASE + sizeof(uint64_t)};
         frame_texts_search(&remote, &interpreter, BASE, text_pass, NULL);
+        assert(frame_line(&remote, &interpreter, BASE) >= 0);
         code_cache_clear(&cache);
         struct stacks stacks = stacks_read(&remote, &interpreter, &cache);
         EACH (stack, stacks.threads)

@@ -58,7 +58,7 @@ def test_a_slow_rank_is_named_and_the_wait_is_within_a_tenth(lab, stack):
 def test_a_hang_is_explained_meanwhile_and_afterwards(lab, ending):
     body = JOIN + "rank and load_shard()\ndistributed.all_reduce(torch.ones(1))"
     run = run_until(lab, torchrun(lab, body), "in all_reduce", LOOPBACK, ending)
-    assert "rank 1: sleeping in load_shard (train.py)" in run.notice
+    assert "rank 1: sleeping in load_shard (train.py:7)" in run.notice
     finding = run.report["findings"][0]
     assert (finding["id"], finding["severity"]) == ("rank-hang", "error")
     assert "load_shard" in words(finding)

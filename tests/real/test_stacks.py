@@ -50,8 +50,9 @@ def read_both(lab, python, with_oracle=True):
 @pytest.mark.parametrize("source", ["debian", "venv", *CONDA])
 def test_every_frame_of_every_thread_is_py_spys(lab, source):
     report, oracle = read_both(lab, python_of(lab, source))
-    ours = [[(f["file"], f["function"]) for f in stack] for stack in report["now"][0]["threads"]]
-    theirs = [[(f["filename"], plain(f["name"])) for f in thread["frames"]] for thread in oracle]
+    stacks = report["now"][0]["threads"]
+    ours = [[(f["file"], f["function"], f["line"]) for f in stack] for stack in stacks]
+    theirs = [[(f["filename"], plain(f["name"]), f["line"]) for f in t["frames"]] for t in oracle]
     assert sorted(ours) == sorted(theirs) and len(ours) == 2
 
 
@@ -60,6 +61,10 @@ def test_builds_that_py_spy_cannot_read(lab, source):
     report, _ = read_both(lab, python_of(lab, source), with_oracle=False)
     main, worker = ([f["function"] for f in stack] for stack in report["now"][0]["threads"])
     assert (main[0], main[-1]) == ("serve", "<module>")
+    assert (
+        report["now"][0]["threads"][0][0]["line"]
+        == JOB.splitlines().index("    sys.stdin.read()") + 1
+    )
     assert worker[:5] == ["wait", "wait", "numbers", "größe", "run"]
 
 

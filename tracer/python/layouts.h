@@ -22,6 +22,13 @@ enum python_offset {
     STRING_LENGTH,
     STRING_STATE,
     STRING_ASCII_TEXT,
+    FRAME_INSTRUCTION,
+    FRAME_VARIABLES,
+    CODE_FIRST_LINE,
+    CODE_LINES,
+    CODE_INSTRUCTIONS,
+    BYTES_SIZE,
+    BYTES_DATA,
     PYTHON_OFFSET_COUNT,
 };
 
@@ -56,9 +63,7 @@ struct python_layout {
      * generator that C code runs from one that has yielded. */
     unsigned cframe_caller;
 
-    /* For a release that exports no function to give a frame's line: where a frame points to its
-     * instruction, and where a code object's instructions start. */
-    unsigned frame_instruction, code_instructions;
+    bool hides_lines; /* it exports no function that gives a frame's line */
 
     /* The FRAME_STATE of a thread's outermost frame. A chain that ends otherwise was cut by a
      * return while it was read. With `has_shims`, frames from that state up run no Python code. */

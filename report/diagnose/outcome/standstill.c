@@ -29,6 +29,10 @@ static const double usual_factor = 2;
 /* A rank that is interrupted leaves its wait, and takes a moment to say so or to end. */
 enum { DYING_US = 2000000 };
 
+/* A stretch that is shorter than this may be the one sample that fell between two polls. */
+enum { LEAST_TELLING_NS = 100000000 };
+static const double least_working_share = 0.05;
+
 /* The job did not fail for a reason of its own, but was stopped, or gave up on its peers. */
 static bool ends_a_wait(const struct symptom *root)
 {
@@ -94,13 +98,59 @@ static void waiters_mark(struct standstill *standstill)
     }
 }
 
-static bool is_at_work(const struct standing *rank)
+/* What a process did during a wait. */
+struct doings {
+    const struct watched_stretch *last;
+    int64_t ns, working_ns;
+};
+
+static struct doings doings_of(const struct watched *watched, int64_t since_us, int64_t end_us)
+{
+    struct doings doings = {0};
+    EACH (stretch, watched->stretches) {
+        int64_t start_us = watched->watch->start_us + stretch->start / 1000;
+        if (start_us >= end_us - DYING_US)
+            break;
+        doings.last = stretch->owner && stretch->ns >= LEAST_TELLING_NS ? stretch : doings.last;
+        if (start_us >= since_us) {
+            doings.ns += stretch->ns;
+            doings.working_ns += stretch->state >= THREAD_SOCKET ? stretch->ns : 0;
+        }
+    }
+    return doings;
+}
+
+/* A rank that waits for its data is held up by a worker that is in the user's own code. */
+static void worker_find(struct standing *rank, int64_t since_us, int64_t end_us)
+{
+    EACH (each, rank->peer->watched->watch->processes) {
+        if ((*each)->ppid != rank->peer->pid)
+            continue;
+        struct doings doings = doings_of(*each, since_us, end_us);
+        if (doings.ns && doings.last && python_function_is_users(doings.last->owner))
+            rank->workers_stretch = doings.last;
+    }
+}
+
+/* Gives whether it is at work. One that only polls moves too, but does nothing. */
+static bool absence_examine(struct standing *rank, int64_t since_us, int64_t end_us)
 {
     const struct stand *stand = rank->stand;
     if (rank->gone || rank->waits || (stand && stand->stopped))
         return false;
-    return !stand || rank->seconds <= 0 || stand->activity == ACTIVITY_COMPILE ||
-           (stand->place != STAND_NATIVE && stand->state >= THREAD_DISK);
+    if (stand && stand->state == THREAD_PROCESS)
+        worker_find(rank, since_us, end_us);
+    if (rank->workers_stretch && rank->workers_stretch->state >= THREAD_DISK)
+        return true;
+    if (stand && rank->seconds > 0)
+        return stand->activity == ACTIVITY_COMPILE ||
+               (stand->place != STAND_NATIVE && stand->state >= THREAD_DISK);
+
+    /* A rank that moves is noted only when one on its own host stands still. */
+    struct doings doings = doings_of(rank->peer->watched, since_us, end_us);
+    if (!stand || peer_time_us(rank->peer, stand->until) < since_us)
+        rank->stretch = doings.last;
+    return (double)doings.working_ns >= (double)doings.ns * least_working_share;
 }
 
 static bool is_idle_server(const struct standstill *standstill)
@@ -157,8 +207,10 @@ const struct standstill *standstill_find(const struct trace *trace, const peer_l
         return NULL;
     int64_t unseen = standstill->first->stand->world_size - (int64_t)peers->count;
     standstill->unseen = unseen > 0 ? (size_t)unseen : 0;
+    const struct standing *first = standstill->first;
     EACH (rank, standstill->ranks)
-        standstill->progress |= is_at_work(rank);
+        standstill->progress |=
+            absence_examine(rank, peer_time_us(first->peer, first->stand->from), end_us);
     if (root && !standstill->progress) {
         standstill->ended_by = root;
         standstill->cost = (struct cost){true, standstill->first->stand->place < STAND_COLLECTIVE};

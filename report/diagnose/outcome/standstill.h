@@ -7,10 +7,12 @@
 
 struct standing {
     const struct peer *peer;
-    const struct stand *stand; /* NULL if it was not seen */
-    double seconds;            /* for which it had not moved; 0 if it was moving */
-    bool waits;                /* for other ranks */
-    bool gone;                 /* it had ended */
+    const struct stand *stand;             /* NULL if it was not seen */
+    const struct watched_stretch *stretch; /* its last, where that is newer than the stand */
+    const struct watched_stretch *workers_stretch; /* likewise, of a child that it waits for */
+    double seconds; /* for which it had not moved; 0 if it was moving */
+    bool waits;     /* for other ranks */
+    bool gone;      /* it had ended */
 };
 typedef LIST(struct standing) standing_list;
 

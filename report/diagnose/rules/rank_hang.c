@@ -88,18 +88,21 @@ static void calls_advise(struct finding *finding, const struct hang *hang)
 
 static void advise(struct finding *finding, const struct hang *hang)
 {
+    bool in_rendezvous = hang->standstill->first->stand->place == STAND_RENDEZVOUS;
+    bool differ = hang->kind == HANG_MISMATCH ||
+                  (hang->kind == HANG_INSIDE && hang->groups.count > 1 && !in_rendezvous);
     if (hang->kind == HANG_ABSENT && !hang->link_tests.count)
         absent_advise(finding, hang);
     else if (hang->kind == HANG_UNSEEN)
         unseen_advise(finding, hang);
-    else if (hang->kind == HANG_MISMATCH)
+    else if (differ)
         calls_advise(finding, hang);
     EACH (test, hang->link_tests)
         finding_wants(finding, (struct remedy){.fix = *test});
-    if (hang->kind == HANG_INSIDE && hang->standstill->first->stand->place == STAND_RENDEZVOUS)
+    if (hang->kind == HANG_INSIDE && in_rendezvous)
         finding_advise(finding, "Check that all ranks have the same MASTER_ADDR and MASTER_PORT, "
                                 "and can reach that port.");
-    else if (hang->kind == HANG_INSIDE)
+    else if (hang->kind == HANG_INSIDE && !differ)
         calls_advise(finding, hang);
 }
 

@@ -9,28 +9,9 @@ enum { MOST_FINDINGS = 3, MOST_OCCUPATIONS = 3 };
 
 static const double least_occupation_share = 0.1;
 
-static const struct python_function *users_function(const struct watched_stretch *stretch)
-{
-    for (size_t i = stretch->path.count; i-- > 0;)
-        if (python_function_is_users(stretch->path.items[i]))
-            return stretch->path.items[i];
-    return NULL;
-}
-
 static const char *occupation_words(const struct watched_stretch *stretch, bool in_full)
 {
-    if (!stretch)
-        return "not started yet";
-    const char *doing = wording_occupation(stretch->activity, stretch->state, stretch->what);
-    const struct python_function *users = users_function(stretch);
-    const struct python_function *owner = stretch->activity ? NULL : stretch->owner;
-    struct buffer words = {0};
-    buffer_add(&words, doing);
-    if (owner)
-        buffer_format(&words, " in %s", wording_function(owner->file, owner->function));
-    if (in_full && users && users != owner && stretch->activity != ACTIVITY_IMPORT)
-        buffer_format(&words, ", from %s", wording_function(users->file, users->function));
-    return buffer_text(&words);
+    return stretch ? wording_stretch(stretch, in_full) : "not started yet";
 }
 
 static const char *advice_for(const struct delay *delay, const struct watched_stretch *stretch)

@@ -174,6 +174,7 @@ static void take_stack(struct builder *builder, const struct json_line *event)
             *LIST_ADD(*stack) = (struct watched_frame){
                 text_or(json_text_value(json_object_get(frame, "file")), "?"),
                 text_or(json_text_value(json_object_get(frame, "function")), "?"),
+                json_integer_value(json_object_get(frame, "line")),
             };
     }
     json_decref(threads);

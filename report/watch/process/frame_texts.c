@@ -8,10 +8,6 @@
 
 enum { FRAME_WORDS = 32, OBJECT_WORDS = 24, MOST_OBJECTS = 32768, FARTHEST = 4 };
 
-/* What precedes a frame's variables leads to its module's and its caller's, which are about other
- * things. Up to 3.10 a frame is an object with a table of blocks in it. */
-enum { VARIABLES_IN_OBJECT = 352, VARIABLES_IN_STACK = 72 };
-
 /* In a type, the size of its instances lies this far after its own type. */
 enum { TYPE_TO_SIZE = 24 };
 
@@ -83,9 +79,9 @@ const char *frame_texts_search(struct remote *remote, const struct interpreter *
                                uint64_t frame, text_taker *take, const void *data)
 {
     struct search search = {remote, .interpreter = interpreter};
-    words_follow(&search,
-                 frame + (interpreter->minor < 11 ? VARIABLES_IN_OBJECT : VARIABLES_IN_STACK),
-                 FRAME_WORDS, 1);
+    /* What precedes the variables leads to the module's and the caller's, which are about other
+     * things. */
+    words_follow(&search, frame + interpreter->layout.offsets[FRAME_VARIABLES], FRAME_WORDS, 1);
     for (size_t i = 0; i < search.queue.count; i++) {
         struct reached object = search.queue.items[i];
         const char *text = python_string_read(remote, interpreter, object.address);

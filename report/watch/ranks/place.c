@@ -7,6 +7,7 @@
 #include "report/knowledge/peer_calls.h"
 #include "report/knowledge/phases.h"
 #include "report/knowledge/python_files.h"
+#include "report/watch/process/frame_line.h"
 #include "report/watch/process/procfs.h"
 
 enum { INNER_FRAMES = 4, MOST_FRAMES = 12, ATTEMPTS = 4 };
@@ -25,19 +26,34 @@ static python_stack stack_of(struct member *member, int64_t now)
     return stacks.threads.items[thread < stacks.threads.count ? thread : stacks.threads.count - 1];
 }
 
-static void frames_note(struct stand *stand, const python_stack *stack)
+/* How a package waits, within Python's own library, says less than where. */
+static const struct code_names *first_telling(const python_stack *stack)
 {
+    EACH (frame, *stack)
+        if (!python_file_is_standard(frame->file))
+            return python_file_is_installed(frame->file) ? frame : stack->items;
+    return stack->items;
+}
+
+static void frames_note(struct stand *stand, const struct member *member, const python_stack *stack)
+{
+    struct remote remote;
+    remote_open(&remote, member->pid);
     size_t site = 0;
+    const struct code_names *first = first_telling(stack);
     EACH (frame, *stack) {
         if (frame->match.role == ENTRY_FORKED)
             break;
-        site = site * 31 + map_hash(frame->function);
         bool users =
             !python_file_is_standard(frame->file) && !python_file_is_installed(frame->file);
-        if (!text_starts(frame->file, "<frozen importlib") &&
+        int64_t line = users ? frame_line(&remote, &member->image.interpreter, frame->frame) : 0;
+        site = site * 31 + map_hash(frame->function) + (size_t)line;
+        if (frame >= first && !text_starts(frame->file, "<frozen importlib") &&
             stand->frames.count < (users ? MOST_FRAMES : INNER_FRAMES))
-            *LIST_ADD(stand->frames) = (struct stand_frame){frame->file, frame->function, users};
+            *LIST_ADD(stand->frames) =
+                (struct stand_frame){frame->file, frame->function, line, users};
     }
+    remote_close(&remote);
     stand->site = (int64_t)(site & INT32_MAX);
 }
 
@@ -100,7 +116,7 @@ struct stand place_read(struct member *member, int64_t now)
         .link = identity->link,
     };
     python_stack stack = stack_of(member, now);
-    frames_note(&stand, &stack);
+    frames_note(&stand, member, &stack);
     stand.place = stand.stopped ? STAND_ELSEWHERE : place_of(&stand, &stack, member->pid);
     stand.receives = stand.place == STAND_COLLECTIVE && collective_receives(doing->what);
     if (stand.place == STAND_LIKELY && stack.count)

@@ -83,10 +83,19 @@ static void stand_note(struct span_log *log, struct member *member, int64_t now)
     watch->confirmed_at = now;
 }
 
+/* A rank may have dozens of workers that load its data, and each look takes milliseconds. */
+static bool is_settled(const struct member *member)
+{
+    const struct stand_watch *watch = &member->stand;
+    if (watch->identity.link == LINK_NCCL)
+        return true;
+    return watch->bystander && member->parent && member->parent->stand.identity.link;
+}
+
 static void identities_refresh(struct member *job)
 {
     for (struct member *member = job; member; member = member->next)
-        if (member->image.is_python) {
+        if (member->image.is_python && !is_settled(member)) {
             identity_refresh(member);
             member->stand.identity.known = true;
         }

@@ -31,8 +31,10 @@ static const char *doing_of(const struct standing *rank)
         return process && process->ending.known
                    ? text_format("ended, with %s", ending_describe(&process->ending, false))
                    : "ended";
+    if (rank->stretch)
+        return wording_stretch(rank->stretch, true);
     if (!stand)
-        return "not seen into";
+        return "not watched";
     const char *users = wording_users_frames(stand);
     if (rank->waits && stand->place != STAND_NATIVE)
         return text_format("%s%s%s", wording_wait(stand), users ? ", from " : "",
@@ -45,7 +47,7 @@ static const char *doing_of(const struct standing *rank)
     const struct stand_frame *innermost = stand->frames.items;
     bool own_line = innermost && !innermost->users && !stand->activity;
     if (own_line)
-        buffer_format(&words, " in %s", wording_function(innermost->file, innermost->function));
+        buffer_format(&words, " in %s", wording_function(innermost->file, innermost->function, 0));
     if (users)
         buffer_format(&words, "%s %s",
                       own_line          ? ", from"
@@ -68,6 +70,9 @@ static void groups_make(struct hang *hang, const peer_list *all)
     struct map places = {0};
     EACH (rank, hang->standstill->ranks) {
         const char *doing = doing_of(rank);
+        if (rank->workers_stretch)
+            doing = text_format("%s; its worker is %s", doing,
+                                wording_stretch(rank->workers_stretch, false));
         struct map_entry *place = map_put(&places, text_format("%d %s", rank->waits, doing));
         if (!place->value) {
             *LIST_ADD(hang->groups) = (struct hang_group){rank, .doing = doing};
@@ -157,10 +162,9 @@ static const char *headline_of(const struct hang *hang, const peer_list *all)
                            wording_peers(&absent, all),
                            fate_of_absent(standstill, absent.count > 1));
     case HANG_UNSEEN:
-        return text_format("%s %s %s for %s not seen here", who, waited, where,
-                           !hang->unseen ? "ranks that are"
-                                         : text_format("%s, which %s", hang->unseen,
-                                                       standstill->unseen > 1 ? "are" : "is"));
+        return text_format("%s %s %s, and %s %s not seen here", who, waited, where,
+                           text_or(hang->unseen, "the other ranks"),
+                           standstill->unseen == 1 ? "is" : "are");
     case HANG_MISMATCH:
         return text_format("%s %s for each other in different collectives: %s", everyone, waited,
                            text_replace(texts_join_prose(&collectives), " in ", " ") + sizeof "in");

@@ -67,10 +67,11 @@ const char *wording_occupation(enum activity activity, enum thread_state state, 
                                .what = what});
 }
 
-const char *wording_function(const char *file, const char *function)
+const char *wording_function(const char *file, const char *function, int64_t line)
 {
     const char *site = python_site_of(file);
-    return text_format("%s (%s)", function, site ? path_below(file, site) : path_base(file));
+    return text_format("%s (%s%s)", function, site ? path_below(file, site) : path_base(file),
+                       line > 0 ? text_format(":%lld", (long long)line) : "");
 }
 
 const char *wording_users_frames(const struct stand *stand)
@@ -79,6 +80,28 @@ const char *wording_users_frames(const struct stand *stand)
     EACH (frame, stand->frames)
         if (frame->users && frames.count < USERS_FRAMES &&
             !(frames.count && text_equal(frame->function, "<module>")))
-            texts_add(&frames, wording_function(frame->file, frame->function));
+            texts_add(&frames, wording_function(frame->file, frame->function, frame->line));
     return frames.count ? texts_join(&frames, ", from ") : NULL;
+}
+
+static const struct python_function *users_function(const struct watched_stretch *stretch)
+{
+    for (size_t i = stretch->path.count; i-- > 0;)
+        if (python_function_is_users(stretch->path.items[i]))
+            return stretch->path.items[i];
+    return NULL;
+}
+
+const char *wording_stretch(const struct watched_stretch *stretch, bool in_full)
+{
+    const char *doing = wording_occupation(stretch->activity, stretch->state, stretch->what);
+    const struct python_function *users = users_function(stretch);
+    const struct python_function *owner = stretch->activity ? NULL : stretch->owner;
+    struct buffer words = {0};
+    buffer_add(&words, doing);
+    if (owner)
+        buffer_format(&words, " in %s", wording_function(owner->file, owner->function, 0));
+    if (in_full && users && users != owner && stretch->activity != ACTIVITY_IMPORT)
+        buffer_format(&words, ", from %s", wording_function(users->file, users->function, 0));
+    return buffer_text(&words);
 }

@@ -13,8 +13,11 @@ const char *wording_wait(const struct stand *stand);
 /* "sleeping", "reading model.bin", "compiling with Triton" */
 const char *wording_occupation(enum activity activity, enum thread_state state, const char *what);
 
-/* "load (train.py)" */
-const char *wording_function(const char *file, const char *function);
+/* "load (train.py:12)", or without the line if that is 0 */
+const char *wording_function(const char *file, const char *function, int64_t line);
+
+/* "sleeping in load (train.py)". `in_full` adds the user's function that led there. */
+const char *wording_stretch(const struct watched_stretch *stretch, bool in_full);
 
 /* The user's innermost function, with its caller, or NULL. */
 const char *wording_users_frames(const struct stand *stand);

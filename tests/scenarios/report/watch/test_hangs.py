@@ -10,6 +10,7 @@ import pytest
 
 from harness.findings import commands, words
 from harness.hangs import finding_of, ranks_job, run_until
+from harness.paths import COMMAND
 from harness.watched import saved_events
 
 LATE = """
@@ -26,7 +27,8 @@ main()
 def test_the_rank_that_has_not_arrived_is_named_meanwhile_and_afterwards(lab, ending):
     run = run_until(lab, ranks_job(lab, LATE, 3), "in barrier", ending=ending)
     assert "ranks 0, 2 have waited" in run.notice
-    assert "rank 1: sleeping in load_shard (job.py)" in run.notice
+    line = (lab / "job.py").read_text().splitlines().index("def load_shard(): time.sleep(600)") + 1
+    assert f"rank 1: sleeping in load_shard (job.py:{line})" in run.notice
     finding = run.report["findings"][0]
     assert (finding["id"], finding["severity"]) == ("rank-hang", "error")
     assert finding["headline"].endswith("in barrier for rank 1, which never arrived")
@@ -66,7 +68,41 @@ def test_ranks_in_different_collectives(lab):
 def test_a_rank_that_was_never_started(lab):
     run = run_until(lab, ranks_job(lab, INSIDE, 2, size=4), "not seen")
     finding = finding_of(run.report, "rank-hang")
-    assert "in the rendezvous for ranks 2-3" in finding["headline"] and not commands(finding)
+    assert "in the rendezvous, and ranks 2-3 are" in finding["headline"] and not commands(finding)
+
+
+def test_ranks_that_each_have_a_trace_of_their_own_are_reported_together(lab):
+    script = """
+    def tokenize():
+        while True: sum(range(1000))
+    init_process_group()
+    tokenize() if rank else barrier()
+    """
+    job = ranks_job(lab, script)
+    each = [COMMAND, "run", "-o", lab.folder("traces") / "%r.gz", "--", "timeout", "8"]
+    lab.run([*job[:4], *each, *job[4:]])
+    finding = finding_of(lab.report(lab / "traces"), "rank-hang")
+    assert "in barrier for rank 1, which had not arrived" in finding["headline"]
+    assert "computing in tokenize" in words(finding) and finding["severity"] != "error"
+
+
+def test_a_rank_that_polls_a_worker_which_hangs_is_not_at_work(lab):
+    script = """
+    import multiprocessing, queue
+    def read_sample(): time.sleep(600)
+    def next_batch():
+        context = multiprocessing.get_context("fork")
+        batches = context.Queue()
+        context.Process(target=read_sample, daemon=True).start()
+        while True:
+            try: return batches.get(timeout=0.5)
+            except queue.Empty: os.stat(".")
+    init_process_group()
+    next_batch() if rank else barrier()
+    """
+    finding = finding_of(run_until(lab, ranks_job(lab, script), "in barrier").report, "rank-hang")
+    assert finding["severity"] == "error" and "next_batch" in words(finding)
+    assert "its worker is sleeping in read_sample" in words(finding)
 
 
 def test_a_rank_that_has_left(lab):
