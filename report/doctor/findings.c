@@ -4,6 +4,7 @@
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/table.h"
 #include "report/diagnose/rules/wording/wording.h"
+#include "report/knowledge/package_files.h"
 
 bool finding_is_of_environment(const struct finding *finding)
 {
@@ -38,12 +39,25 @@ static bool is_told_by(const struct finding *audited, const struct finding *othe
            blames(other, audited->packages.items[0]);
 }
 
+/* A package that has lost its modules has most likely lost the file with that symbol too. */
+static bool follows_from_loss(const struct finding *finding, const finding_list *all)
+{
+    const problem_selection *problems = &finding->explains.problems;
+    EACH (loss, *all)
+        if (problems->count && problems->items[0]->kind == PROBLEM_SYMBOL &&
+            finding_is_of_environment(*loss) && (*loss)->rule == rule_find("broken-build") &&
+            (*loss)->severity == SEVERITY_ERROR && blames_all_of(*loss, finding))
+            return true;
+    return false;
+}
+
 void findings_drop_repeats(struct diagnosis *diagnosis)
 {
     finding_list kept = {0}, audited = {0};
     EACH (each, diagnosis->findings) {
         finding_list *list = finding_is_of_environment(*each) ? &audited : &kept;
-        *LIST_ADD(*list) = *each;
+        if (!follows_from_loss(*each, &diagnosis->findings))
+            *LIST_ADD(*list) = *each;
     }
     EACH (each, audited) {
         bool told = false;
@@ -102,7 +116,10 @@ static struct finding *unexplained_make(const struct diagnosis *import,
 /* This machine's driver has been judged already, and need not be the one that was asked about. */
 static bool is_about_machine(const struct finding *finding)
 {
-    return finding->rule->layer == LAYER_DRIVER;
+    bool of_absent_driver = finding->explains.problems.count && !finding->exam->driver.copy;
+    EACH (problem, finding->explains.problems)
+        of_absent_driver &= file_comes_with_driver((*problem)->name);
+    return finding->rule->layer == LAYER_DRIVER || of_absent_driver;
 }
 
 /* The report of `run` opens with where the job ended, and `doctor` has no such opening. */

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.doctor import doctor, faults
-from harness.extensions import guilty
+from harness.extensions import calls, guilty
 from harness.findings import commands, needs_bare_machine, words
 from harness.layouts import conda_record, library_path, released
 from harness.modules import Site
@@ -159,6 +159,13 @@ def test_a_module_that_is_gone(site):
     finding = only(answer, "broken-build", "error")
     assert finding["headline"] == "torch 2.5.1 has lost its module torch.nn.linear"
     assert "--force-reinstall" in commands(finding)[0] and outlook(answer) == "broken"
+
+
+def test_a_symbol_that_went_with_the_lost_files_is_no_second_fault(site):
+    gone = site.lab.write(site.site / "runtime/__init__.py", "")
+    site.package("runtime", "1.0", [gone, site.library("runtime/_c.abi3.so", calls("host"))])
+    gone.unlink()
+    assert "has lost its module" in only(ask(site), "broken-build", "error")["headline"]
 
 
 def test_an_image_may_drop_tests_strays_and_sources_that_it_compiled(site):

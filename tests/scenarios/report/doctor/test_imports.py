@@ -80,8 +80,9 @@ def test_a_failure_that_no_rule_explains_is_an_error_all_the_same(site):
     assert finding["severity"] == "error" and commands(finding)[0].endswith("-c 'import tuner'")
 
 
-def test_an_import_that_needs_a_driver_is_no_fault_of_an_image(site):
-    site.install("kernels", "1.0", "import ctypes; ctypes.CDLL('libcuda.so.1')", ["torch"])
+@pytest.mark.parametrize("library", ["libcuda.so.1", "libnvidia-encode.so.1"])
+def test_an_import_that_needs_a_driver_is_no_fault_of_an_image(site, library):
+    site.install("kernels", "1.0", f"import ctypes; ctypes.CDLL('{library}')", ["torch"])
     found, packages = imported(site, "--driver", "580")
     assert found == {} and packages["kernels"]["state"] == "not-checked"
 
