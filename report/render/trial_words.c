@@ -54,7 +54,7 @@ static const char *fault_describe(const struct fault *fault)
 {
     if (fault->kind == FAULT_NO_GPU) {
         const struct finding *finding = fault->finding;
-        bool lost = finding->explains.gpu || finding->rule->consequence != CONSEQUENCE_FAULT;
+        bool lost = finding_costs_gpu(finding) || finding->rule->consequence != CONSEQUENCE_FAULT;
         return text_format("it went on %s: %s", lost ? "without its GPU" : "after an error",
                            finding->headline);
     }

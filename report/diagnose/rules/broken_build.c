@@ -127,6 +127,7 @@ static void check_binaries(const struct examination *exam, finding_list *finding
             findings, exam->fate.gpu_in_doubt ? SEVERITY_ERROR : SEVERITY_WARNING, BASIS_INFERRED,
             "%s has no binary for CUDA %s, and %s its one for the CPU", wording_package(*each),
             host->cuda, exam->predicted ? "will take" : "took");
+        finding->on_cpu = true;
         packages_add_once(&finding->packages, *each);
         if (cpu)
             finding_say(finding, "loaded", "%s", wording_path(exam->process, cpu->path));

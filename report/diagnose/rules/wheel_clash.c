@@ -170,9 +170,9 @@ static void clash_explain(const struct examination *exam, finding_list *findings
     finding_say(finding, "", "Each lists it as its own; the one that was installed last won%s.",
                 clash->winner ? text_format(", which is %s", clash->winner) : "");
     const struct package *winner = lost ? facts_package(exam->facts, clash->winner, NULL) : NULL;
-    finding->explains.gpu = winner && framework_of_package(winner->name) &&
-                            !text_has(winner->name, "gpu") && !metadata_cuda_in_name(winner->name);
-    if (finding->explains.gpu)
+    finding->on_cpu = winner && framework_of_package(winner->name) &&
+                      !text_has(winner->name, "gpu") && !metadata_cuda_in_name(winner->name);
+    if (finding->on_cpu)
         finding_say(finding, "", "That is the build for the CPU, so the GPU is not used.");
     else if (clash->problems.count)
         finding_say_loader(finding, exam, clash->problems.items[0]);

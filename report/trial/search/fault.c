@@ -118,7 +118,7 @@ static const struct finding *gpu_loss(const struct diagnosis *diagnosis)
         if (!finding->exam || finding->severity == SEVERITY_NOTE || consequence == CONSEQUENCE_SLOW)
             continue;
         bool is_error = finding->severity == SEVERITY_ERROR;
-        if (is_error || (consequence == CONSEQUENCE_FAULT ? finding->explains.gpu
+        if (is_error || (consequence == CONSEQUENCE_FAULT ? finding_costs_gpu(finding)
                                                           : exam_shows_gpu(finding->exam)))
             return finding;
     }

@@ -42,6 +42,7 @@ struct finding {
     LIST(struct remedy *) remedies; /* what would cure it, the best first */
     struct explained explains;
     bool whole_job; /* it is about no process in particular */
+    bool on_cpu;    /* it keeps one package off the GPU, which others may still use */
 
     /* What tells it from the other findings of its rule, so that those of several processes with
      * one key are one cause. If a rule gives none, that is its check, its packages and its first
@@ -59,6 +60,11 @@ typedef LIST(struct finding *) finding_list;
 
 struct finding *findings_add(finding_list *findings, enum severity severity, enum basis basis,
                              const char *format, ...) PRINTF(4);
+
+static inline bool finding_costs_gpu(const struct finding *finding)
+{
+    return finding->explains.gpu || finding->on_cpu;
+}
 
 void finding_bears(struct finding *finding, struct cost cost);
 
