@@ -8,8 +8,11 @@
 
 static const char *with_clause(const char *requirement, const char *clause)
 {
-    return text_format("%s%s%s", requirement,
-                       *metadata_requirement(requirement).specifiers ? "," : "", clause);
+    const char *specifiers = metadata_requirement(requirement).specifiers;
+    text_list clauses = texts_split(specifiers, ", ");
+    return texts_have(&clauses, clause)
+               ? requirement
+               : text_format("%s%s%s", requirement, *specifiers ? "," : "", clause);
 }
 
 /* The release that accepts a package which is held may be an older one. */

@@ -127,7 +127,9 @@ static void move_narrow(struct search *search, size_t index)
     const struct move move = search->cure->moves.items[index];
     const struct package *own = stock_package(search->bench->stock, move.name);
     const struct fault *fault = move.fault;
-    if (!own || !move_version(&move) || fault->kind == FAULT_HANG)
+    /* A job that ends well with any release cannot show which is the nearest that is right. */
+    bool is_unseen = fault->kind == FAULT_NO_GPU && fault->finding->basis != BASIS_MEASURED;
+    if (!own || !move_version(&move) || fault->kind == FAULT_HANG || is_unseen)
         return;
     offer_list way = releases_allowed(search, own, move_version(&move));
     for (int tries = 0; way.count > 2 && tries < MOST_NARROWING_TRIALS && !search->stopped;
