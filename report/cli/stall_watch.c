@@ -28,6 +28,9 @@ static const double least_stall = 2, first_pause = 5, longest_pause = 60, hang_p
 /* A compiler takes seconds to find its work in its cache too, and that is no news. */
 static const double least_warm_stall = 10;
 
+/* A server may take a few seconds over an answer. */
+static const double least_silence = 8;
+
 /* Looking takes at most this share of a core, and compiling must take this much to be a stall. */
 static const double looking_share = 0.05, stalled_share = 0.5;
 
@@ -39,6 +42,7 @@ struct sighting {
     bool inside_call;
     int64_t hang_from; /* the last hang that was told, and its length by then */
     double hang_seconds;
+    double silent_seconds; /* of the host that was told last */
 };
 
 static int64_t bytes_of(const text_list *files)
@@ -105,6 +109,17 @@ static bool hang_tell(struct sighting *sighting, const struct trace *trace)
     return true;
 }
 
+/* A job may rightly wait for a server for days, so these lines grow rarer without end too. */
+static void silence_tell(struct sighting *sighting, const struct trace *trace)
+{
+    const struct watched_source *host = silent_host_find(trace);
+    double seconds = host ? units_seconds(host->silent_ns) : 0;
+    if (seconds < fmax(least_silence, sighting->silent_seconds * hang_pause_factor))
+        return;
+    sighting->silent_seconds = seconds;
+    dprintf(STDERR_FILENO, "cudatrace: %s\n", quote_terminal(silent_host_notice(host)));
+}
+
 static void look(struct sighting *sighting, const struct launch *launch, double now)
 {
     text_list files = launch_files(launch);
@@ -127,6 +142,7 @@ static void look(struct sighting *sighting, const struct launch *launch, double 
     sighting->inside_call = current;
     sighting->compiled = time->cold.seconds;
     sighting->next_look = now + clock_seconds(CLOCK_PROCESS_CPUTIME_ID) / looking_share;
+    silence_tell(sighting, &trace);
     if (!hang_tell(sighting, &trace) && stalled && now - sighting->spoke_at >= sighting->pause)
         speak(sighting, &trace, now);
 }

@@ -5,6 +5,7 @@
 
 #include "report/base/text.h"
 #include "report/knowledge/compilers.h"
+#include "report/knowledge/phases.h"
 #include "report/knowledge/python_modules.h"
 #include "report/machine/facts.h"
 #include "report/redact/vocabulary.h"
@@ -66,6 +67,9 @@ struct privacy *privacy_new(void)
     enums_publish(privacy, &facts_schema);
     enums_publish(privacy, &watched_lock_schema);
     enums_publish(privacy, &stand_schema);
+    enums_publish(privacy, &watched_source_schema);
+    for (size_t i = 0; i < phase_count; i++)
+        words_publish(privacy, text_or(phases[i].what, phases[i].entry.functions));
     for (size_t i = 0; i < message_count; i++) {
         words_publish(privacy, messages[i].fragment);
         words_publish(privacy, messages[i].also);

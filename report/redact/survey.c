@@ -41,7 +41,7 @@ static void text_survey(struct survey *survey, const struct trace_field *field, 
 
     if (field->privacy == FIELD_IS_NAME || (field->privacy == FIELD_IS_PLAIN && !strchr(text, '/')))
         name_publish(survey->privacy, text);
-    if (text_ends(field->key, ".span.what") && !strchr(text, '/'))
+    if (text_matches_any("*.span.what *.parts.what", field->key) && !strchr(text, '/'))
         texts_add(&survey->modules, text_between(text_copy(text), "", "."));
     text_list paths = prose_paths(text);
     EACH (path, paths)

@@ -12,7 +12,7 @@
 enum { INDENT = 2, MOST_LINES_PER_ACTIVITY = 4, LINE_PART = 40, SLIVER_PART = 200 };
 
 /* More lines are shown while the rest would be over a tenth of the whole. */
-enum { MOST_LINES_FOR_A_LARGE_REST = 10, REST_PART = 10, LONGEST_SUBJECT = 38 };
+enum { MOST_LINES_FOR_A_LARGE_REST = 10, REST_PART = 10, LONGEST_SUBJECT = 34 };
 
 typedef LIST(struct profile_row) row_list;
 
@@ -20,11 +20,11 @@ static const char *state_words(enum thread_state state)
 {
     static const char *const words[] = {
         [THREAD_UNKNOWN] = "",
-        [THREAD_PROCESS] = "waiting for a process",
+        [THREAD_PROCESS] = "awaits a process",
         [THREAD_WAITING] = "waiting",
         [THREAD_SLEEPING] = "sleeping",
-        [THREAD_SOCKET] = "on a socket",
-        [THREAD_DISK] = "waiting for a disk",
+        [THREAD_SOCKET] = "awaits a socket",
+        [THREAD_DISK] = "awaits a disk",
         [THREAD_COMPUTING] = "computing",
     };
     return words[state];
@@ -47,8 +47,10 @@ static const char *remark_of(const struct profile *profile, const struct profile
 static const char *subject_of(const struct profile_row *row)
 {
     const char *subject = wording_profile_subject(row);
-    return row->activity == ACTIVITY_READ && strlen(subject) > LONGEST_SUBJECT ? path_base(subject)
-                                                                               : subject;
+    if (strlen(subject) <= LONGEST_SUBJECT || row->activity > ACTIVITY_NETWORK)
+        return subject;
+    return text_shorten(row->activity == ACTIVITY_READ ? path_base(subject) : subject,
+                        LONGEST_SUBJECT);
 }
 
 static void row_add(profile_line_list *lines, const struct profile *profile,

@@ -39,3 +39,28 @@ const char *hang_notice(const struct standstill *standstill)
                       shell_command(&hang.link_tests.items[0].steps));
     return buffer_text(&words);
 }
+
+const struct watched_source *silent_host_find(const struct trace *trace)
+{
+    EACH (watch, trace->watches)
+        EACH (each, (*watch)->processes) {
+            const struct watched_span *span = watched_current_span(*each);
+            const struct watched_source *last =
+                (*each)->sources.count ? &(*each)->sources.items[(*each)->sources.count - 1] : NULL;
+            if (span && last && span->activity == ACTIVITY_NETWORK &&
+                text_equal(span->what, last->what) && last->silent_ns >= span->ns / 4 &&
+                !last->bytes)
+                return last;
+        }
+    return NULL;
+}
+
+const char *silent_host_notice(const struct watched_source *host)
+{
+    return text_format(
+        "waiting for %s, which has been silent for %s%s", host->what,
+        units_duration(units_seconds(host->silent_ns)),
+        host->hub_copy == COPY_OF_FILE
+            ? ". What it is asked for is cached, and HF_HUB_OFFLINE=1 would use that."
+            : "");
+}

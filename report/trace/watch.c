@@ -17,16 +17,16 @@ const char *watched_stretch_subject(const struct watched *watched,
                                     const struct watched_stretch *stretch)
 {
     const struct python_function *owner = stretch->owner;
+    if (stretch->what)
+        return stretch->what;
     if (stretch->activity == ACTIVITY_IMPORT)
         return owner ? text_or(owner->package, text_between(path_base(owner->file), "", "."))
                      : NULL;
-    if (stretch->what)
-        return stretch->what;
     if (owner)
         return python_function_title(owner);
     if (!watched->python || watched->obstacle)
         return text_or(watched->program, "?");
-    return stretch == watched->stretches.items ? "Python's start" : "Python's exit, or native code";
+    return stretch == watched->stretches.items ? "Python's start" : "Python's exit, or C code";
 }
 
 const struct watched_span *watched_current_span(const struct watched *watched)

@@ -1,5 +1,9 @@
 #include "report/watch/sample.h"
 
+#include <string.h>
+
+#include "report/watch/process/arguments.h"
+#include "report/watch/process/native_threads.h"
 #include "report/watch/process/procfs.h"
 #include "report/watch/process/sample_log.h"
 #include "report/watch/process/thread_ids.h"
@@ -13,13 +17,18 @@ enum { LONGEST_GAP_NS = 1000000000 };
 
 enum { MOST_THREADS_ASKED = 16 };
 
+#define MODULE_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
+
 /* A process that takes this much of a core is computing, in threads that run no Python. */
 static const double least_busy_share = 0.2;
 
 static bool has_run(struct member *member, int64_t now)
 {
     int64_t cpu_ns = procfs_cpu_ns(member->pid);
-    if (cpu_ns && cpu_ns == member->cpu_ns && now - member->read_at < LONGEST_UNREAD_NS)
+    /* Who is behind a socket may become known a moment after the wait for it began. */
+    bool settles =
+        member->span.doing.state == THREAD_SOCKET && now - member->span.start < LONGEST_UNREAD_NS;
+    if (cpu_ns && cpu_ns == member->cpu_ns && now - member->read_at < LONGEST_UNREAD_NS && !settles)
         return false;
     if (!member->first_read_at) {
         member->first_cpu_ns = cpu_ns;
@@ -110,6 +119,32 @@ static size_t leader_find(const struct look *look, const struct stacks *stacks,
     return leader;
 }
 
+/* Finding, reading and compiling a module come before it has a frame, and are its own time too. */
+static void sought_read(const struct member *member, struct doing *doing, const python_stack *stack)
+{
+    static const struct python_argument name = {.file = "*importlib?_bootstrap*",
+                                                .function = "_find_and_load"};
+    const struct interpreter *interpreter = &member->image.interpreter;
+    struct remote remote;
+    if (!remote_open(&remote, member->pid))
+        return;
+    const struct code_names *frame = argument_frame(stack, &name);
+    uint64_t object = argument_read(&remote, interpreter, frame, &name), code;
+    /* The frame may have returned since, and its place may hold a value of the job's. */
+    struct code_names now;
+    bool remains =
+        object &&
+        remote_word(&remote, frame->frame + interpreter->layout.offsets[FRAME_CODE], &code) &&
+        code_names_read(&now, &remote, interpreter, member->image.cache,
+                        code & PYTHON_ADDRESS_BITS) &&
+        now.match.role == ENTRY_IMPORTS;
+    const char *module = remains ? python_string_read(&remote, interpreter, object) : NULL;
+    remote_close(&remote);
+    size_t length = module ? strcspn(module, ".") : 0;
+    if (length && length < sizeof doing->sought && strspn(module, MODULE_LETTERS) == strlen(module))
+        memcpy(doing->sought, module, length);
+}
+
 /* A thread that could not be read may be the one whose activity counts. Then the sample is lost,
  * and the next one that is whole shares the time with the last. */
 static void python_sample(const struct look *look)
@@ -118,6 +153,8 @@ static void python_sample(const struct look *look)
     struct thread_wait wait = thread_wait_read(member->pid, member->pid);
     struct stacks stacks = image_stacks(&member->image, member->pid, look->now);
     size_t leader = leader_find(look, &stacks, &wait);
+    if (wait.state == THREAD_WAITING)
+        native_reader_find(member, &wait, look->now);
     struct doing doing = image_doing(&member->image, member->pid, &stacks, leader);
     const python_stack *stack = stacks.threads.count ? &stacks.threads.items[doing.thread] : NULL;
     member->stack_anew = doing.anew;
@@ -127,6 +164,8 @@ static void python_sample(const struct look *look)
         member->cpu_ns = 0;
         return;
     }
+    if (stack && doing.activity == ACTIVITY_IMPORT)
+        sought_read(member, &doing, stack);
     wait_take(look, &doing, &wait, stack);
     doing_log(look, &doing, stack);
 }

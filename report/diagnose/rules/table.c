@@ -55,6 +55,10 @@
     ROW(jit_stall) \
     ROW(jit_cache) \
     ROW(no_bytecode) \
+    ROW(slow_host) \
+    ROW(repeated_download) \
+    ROW(slow_read) \
+    ROW(slow_warm_up) \
     /* A crash that nothing above accounts for. */ \
     ROW(native_crash) \
     /* These come from what the job said and from the calls that failed, once all rules have had \

@@ -66,7 +66,7 @@ static void place_try(struct search *search, const char *path, int depth)
         }
 }
 
-static const char *hub_cache_of(const struct job *job)
+const char *hub_cache_of(const setting_list *variables, const char *cwd)
 {
     static const struct {
         const char *variable, *below;
@@ -75,9 +75,9 @@ static const char *hub_cache_of(const struct job *job)
                   {"XDG_CACHE_HOME", "huggingface/hub"},
                   {"HOME", ".cache/huggingface/hub"}};
     for (size_t i = 0; i < COUNT(places); i++) {
-        const char *folder = settings_get(&job->variables, places[i].variable);
+        const char *folder = settings_get(variables, places[i].variable);
         if (folder && *folder)
-            return path_tidy(path_join(path_join(job->cwd, folder), places[i].below));
+            return path_tidy(path_join(path_join(cwd, folder), places[i].below));
     }
     return NULL;
 }
@@ -99,7 +99,7 @@ static void clue_try(struct search *search, const struct job *job, const char *c
     if (!path_within(job->cwd, path))
         place_try(search, path, 0);
     if (*clue != '/' && !strpbrk(clue, "*?[\\ "))
-        hub_try(search, hub_cache_of(job),
+        hub_try(search, hub_cache_of(&job->variables, job->cwd),
                 text_format("models--%s/snapshots/*", text_replace(clue, "/", "--")));
 }
 
@@ -118,6 +118,6 @@ void state_survey_weights(struct host_state *state, const struct job *job, const
     if (!state->weights.count)
         place_try(&search, job->cwd, 0);
     if (!state->weights.count)
-        hub_try(&search, hub_cache_of(job), "models--*/snapshots/*");
+        hub_try(&search, hub_cache_of(&job->variables, job->cwd), "models--*/snapshots/*");
     state->git_lfs = job_find_program(job, "git-lfs") != NULL;
 }

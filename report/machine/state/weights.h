@@ -12,4 +12,7 @@ typedef LIST(text_list) clue_list;
 void state_survey_weights(struct host_state *state, const struct job *job, const char *message,
                           const clue_list *clues);
 
+/* Where Hugging Face's client keeps its downloads, or NULL. */
+const char *hub_cache_of(const setting_list *variables, const char *cwd);
+
 #endif

@@ -17,7 +17,8 @@ struct doing {
     bool supervises;                 /* it is in code that waits for another process */
     compiler_set imported;           /* those whose modules are being imported */
     enum thread_state state;
-    size_t thread;              /* the index of the stack that tells this */
+    char sought[64]; /* the top-level package of the innermost import; empty if not known */
+    size_t thread;   /* the index of the stack that tells this */
     char what[LONGEST_SUBJECT]; /* the lock, call, package, host or file; empty if not known */
 };
 

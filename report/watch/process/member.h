@@ -53,6 +53,12 @@ struct stand_watch {
     int64_t stands, confirmed_at, next_call;
 };
 
+/* What native_threads.c remembers. */
+struct reader_watch {
+    int tid;
+    int64_t progress, next_search;
+};
+
 struct member {
     struct member *next;
     struct member *parent; /* its nearest ancestor that still lives, or NULL */
@@ -79,6 +85,7 @@ struct member {
     struct lock_watch lock;
     struct stand_watch stand;
     struct source_watch sources;
+    struct reader_watch readers;
 };
 
 /* The nearest ancestor that is compiling, or NULL. */

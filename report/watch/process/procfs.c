@@ -40,6 +40,7 @@ bool procfs_status(int pid, struct procfs_status *status)
     enum {
         STATE_FIELD = 0,
         PARENT_FIELD = 1,
+        MAJOR_FAULTS_FIELD = 9,
         FIRST_TIME_FIELD = 11,
         TIME_FIELDS = 4,
         START_FIELD = 19
@@ -55,6 +56,7 @@ bool procfs_status(int pid, struct procfs_status *status)
         .name = text_slice(opening + 1, (size_t)(closing - opening - 1)),
         .state = fields.items[STATE_FIELD][0],
         .ppid = (int)strtol(fields.items[PARENT_FIELD], NULL, 10),
+        .major_faults = strtoll(fields.items[MAJOR_FAULTS_FIELD], NULL, 10),
         .age_ns = clock_ns(CLOCK_BOOTTIME) - strtoll(fields.items[START_FIELD], NULL, 10) * tick_ns,
     };
     for (size_t i = 0; i < TIME_FIELDS; i++)

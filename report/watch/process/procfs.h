@@ -11,6 +11,7 @@ struct procfs_status {
     char state;
     int ppid;
     int64_t age_ns;
+    int64_t major_faults;
     int64_t cpu_ns; /* with that of the children that it has waited for */
 };
 

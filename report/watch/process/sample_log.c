@@ -152,9 +152,11 @@ void sample_log_change(struct span_log *log, struct member *member, const struct
 
     struct tally_part part = {.activity = doing->activity,
                               .state = doing->state ? doing->state : THREAD_WAITING};
+    const struct code_names *owner = stack ? doing_owner(doing, stack) : NULL;
     if (doing->activity != ACTIVITY_IMPORT)
         snprintf(part.what, sizeof part.what, "%s", doing->what);
-    const struct code_names *owner = stack ? doing_owner(doing, stack) : NULL;
+    else if (!owner || !text_equal(python_file_package(owner->file), doing->sought))
+        snprintf(part.what, sizeof part.what, "%s", doing->sought);
     if (stack)
         path_note(log, member, stack, &part);
     if (owner) {

@@ -17,7 +17,8 @@ struct known_socket {
     uint64_t inode;
     enum socket_end end;
     bool connects, named;
-    int port;
+    int port, looks;
+    int64_t look_again_at;   /* or 0 */
     char host[LONGEST_HOST]; /* its address, until its name is found */
 };
 
@@ -29,15 +30,19 @@ struct mapping_watch {
         int64_t bytes;
     } files[MAPPINGS_KEPT];
     char chosen[LONGEST_SUBJECT];
-    int64_t chosen_size, grown; /* `grown` is what has not been counted yet */
+    int64_t chosen_size;
+    int64_t waited_ns;       /* for pages of data since the last look */
+    int64_t grown, grown_ns; /* the bytes that came in such waits, which no source has yet */
     bool chosen_is_mapped;
 };
 
 /* The host or file that the process is busy with. Times are those of the watch. */
 struct open_source {
     char what[LONGEST_SUBJECT]; /* empty for none */
-    bool is_host, is_hub, hub_has_copy, connects, mapped, waits;
+    bool is_host, is_hub, connects, mapped, waits;
+    enum hub_copy hub_copy;
     int tid;
+    int64_t waited_ns, counted_ns; /* since `from`, up to `seen_at` */
     int64_t from, seen_at, size;
     int64_t counter, bytes;            /* the kernel's count at the last look, and our sum */
     int64_t wakes, woke_at, silent_ns; /* of the thread */
@@ -52,6 +57,8 @@ struct source_watch {
     struct open_source open;
     size_t records;
     int64_t next_naming;
+    uint64_t blob; /* a hash of the last file that was read from the Hub's cache, */
+    char blob_name[LONGEST_SUBJECT]; /* and the link by which the program knows it */
 };
 
 #endif

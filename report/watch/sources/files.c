@@ -7,13 +7,14 @@
 #include <time.h>
 
 #include "report/base/clock.h"
+#include "report/base/disk.h"
 #include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/watch/locks/open_files.h"
+#include "report/watch/process/budget.h"
 #include "report/watch/process/procfs.h"
 
-/* Listing a process's pages takes milliseconds, and gets a 300th of a core. */
-enum { PAUSE_PER_COST = 300, SHORTEST_PAUSE_NS = 100000000 };
+enum { SHORTEST_PAUSE_NS = 100000000 };
 enum { SMALLEST_DATA = 256 << 10, FRESH_SECONDS = 2, STANDARD_STREAMS = 3 };
 
 /* An older count of the libraries' pages says nothing of what is coming in now. */
@@ -94,7 +95,7 @@ static struct mapped_file mapped_file_choose(struct mapping_watch *watch, int pi
             continue;
         }
         int64_t growth = growth_note(watch, file);
-        watch->grown += growth > 0 ? growth : 0;
+        watch->grown += growth > 0 && watch->waited_ns ? growth : 0;
         int64_t score = growth + text_equal(file->path, watch->chosen);
         if (score > most && (growth > 0 || file->resident < file->size)) {
             most = score;
@@ -102,7 +103,9 @@ static struct mapped_file mapped_file_choose(struct mapping_watch *watch, int pi
         }
     }
     bool libraries_grew_more = watch->looked_at && now - watch->looked_at < comparable_ns &&
-                               library_bytes - watch->library_bytes > most;
+                               library_bytes > watch->library_bytes && most <= 0;
+    watch->grown_ns += watch->waited_ns;
+    watch->waited_ns = 0;
     watch->library_bytes = library_bytes;
     return libraries_grew_more ? (struct mapped_file){0} : best;
 }
@@ -134,7 +137,7 @@ static struct mapped_file largest_open_file(int pid, bool written)
 void file_being_read_find(struct member *member, bool or_open, int64_t now)
 {
     struct mapping_watch *watch = &member->sources.mappings;
-    if (now < watch->next_look)
+    if (now < watch->next_look || (watch->looked_at && now - watch->looked_at < SHORTEST_PAUSE_NS))
         return;
     int64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     struct mapped_file file = mapped_file_choose(watch, member->pid, now);
@@ -144,29 +147,29 @@ void file_being_read_find(struct member *member, bool or_open, int64_t now)
     snprintf(watch->chosen, sizeof watch->chosen, "%s", file.size < SMALLEST_DATA ? "" : file.path);
     watch->chosen_size = file.size;
     watch->looked_at = now;
-    watch->next_look =
-        now + SHORTEST_PAUSE_NS + (clock_ns(CLOCK_THREAD_CPUTIME_ID) - before) * PAUSE_PER_COST;
+    watch->next_look = budget_spend(watch->next_look, now, before);
+}
+
+/* The Hub's cache names a file by its hash, and has a link to it under its own name. */
+const char *file_usual_name(struct member *member, const char *path)
+{
+    struct source_watch *watch = &member->sources;
+    if (!path || !text_matches_any("*/models--*/blobs/* */datasets--*/blobs/*", path))
+        return path;
+    if (watch->blob == map_hash(path))
+        return watch->blob_name;
+    watch->blob = map_hash(path);
+    snprintf(watch->blob_name, sizeof watch->blob_name, "%s", path);
+    const char *repository = path_folder(path_folder(path));
+    text_list links = texts_joined(disk_glob(repository, "snapshots/*/*"),
+                                   disk_glob(repository, "snapshots/*/*/*"));
+    EACH (link, links)
+        if (text_equal(path_base(disk_link_target(*link)), path_base(path)))
+            snprintf(watch->blob_name, sizeof watch->blob_name, "%s", *link);
+    return watch->blob_name;
 }
 
 const char *file_being_written(int pid)
 {
     return largest_open_file(pid, true).path;
-}
-
-/* Of two mounts in one place, the later hides the earlier. */
-void file_system_find(struct watched_source *source, int pid)
-{
-    enum { MOUNT_COLUMN = 1, TYPE_COLUMN = 2 };
-    text_list lines = texts_split(procfs_read(pid, "mounts").bytes, "\n");
-    EACH (line, lines) {
-        text_list columns = texts_split(*line, " ");
-        if (columns.count <= TYPE_COLUMN)
-            continue;
-        const char *mount = text_replace(columns.items[MOUNT_COLUMN], "\\040", " ");
-        if (path_within(source->what, mount) &&
-            strlen(mount) >= strlen(text_or(source->mount, ""))) {
-            source->mount = mount;
-            source->file_system = columns.items[TYPE_COLUMN];
-        }
-    }
 }

@@ -15,10 +15,10 @@ int64_t file_size_of(int pid, int descriptor);
  * `or_open` to one that is open for reading. It looks again only as often as that is cheap. */
 void file_being_read_find(struct member *member, bool or_open, int64_t now);
 
+/* The name by which the program knows a file, which is mostly the same. It accepts NULL. */
+const char *file_usual_name(struct member *member, const char *path);
+
 /* The largest of the data files that the process is writing at this moment, or NULL. */
 const char *file_being_written(int pid);
-
-/* Fills in the file system and the mount of the source. */
-void file_system_find(struct watched_source *source, int pid);
 
 #endif

@@ -7,11 +7,13 @@
 #include "report/base/clock.h"
 #include "report/base/disk.h"
 #include "report/base/path.h"
+#include "report/machine/state/weights.h"
+#include "report/watch/process/budget.h"
 #include "report/watch/process/caches.h"
 #include "report/watch/process/frame_texts.h"
 #include "report/watch/process/procfs.h"
 
-enum { PAUSE_PER_COST = 200, MOST_FRAMES_SEARCHED = 2, HTTP_PORT = 80, HTTPS_PORT = 443 };
+enum { MOST_FRAMES_SEARCHED = 2, HTTP_PORT = 80, HTTPS_PORT = 443 };
 
 #define HOST_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:[]"
 
@@ -73,6 +75,16 @@ static const char *url_argument(const struct member *member, const struct known_
     return NULL;
 }
 
+static bool uses_proxy(const struct member *member)
+{
+    struct cache_user user = cache_user_of(member);
+    EACH (variable, user.variables)
+        if (*variable->value &&
+            text_has_word("https_proxy HTTPS_PROXY http_proxy HTTP_PROXY", variable->name))
+            return true;
+    return false;
+}
+
 struct request request_find(struct member *member, const python_stack *stack,
                             struct known_socket *socket, int64_t now)
 {
@@ -80,8 +92,10 @@ struct request request_find(struct member *member, const python_stack *stack,
         return (struct request){0};
     int64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     const char *text = stack ? url_search(member, stack, socket) : url_argument(member, socket);
-    member->sources.next_naming =
-        now + (clock_ns(CLOCK_THREAD_CPUTIME_ID) - before) * PAUSE_PER_COST;
+    /* Behind a proxy, no URL has the socket's port. */
+    if (!text && stack && socket && uses_proxy(member))
+        text = url_search(member, stack, NULL);
+    member->sources.next_naming = budget_spend(member->sources.next_naming, now, before);
     struct url url = {0};
     if (text)
         url_split(text, &url);
@@ -92,40 +106,39 @@ struct request request_find(struct member *member, const python_stack *stack,
     return url.request;
 }
 
-const char *hub_cache_of(const struct cache_user *user)
-{
-    static const struct {
-        const char *variable, *below;
-    } places[] = {
-        {"HF_HUB_CACHE", ""},
-        {"HUGGINGFACE_HUB_CACHE", ""},
-        {"HF_HOME", "/hub"},
-        {"XDG_CACHE_HOME", "/huggingface/hub"},
-        {"HOME", "/.cache/huggingface/hub"},
-    };
-    for (size_t i = 0; i < COUNT(places); i++)
-        EACH (variable, user->variables)
-            if (text_equal(variable->name, places[i].variable) && *variable->value)
-                return path_tidy(path_join(text_or(user->cwd, "/"),
-                                           text_format("%s%s", variable->value, places[i].below)));
-    return NULL;
-}
-
 /* A file is asked for as /OWNER/NAME/resolve/REVISION/FILE, and a model's description as
  * /api/models/OWNER/NAME. */
-bool hub_has_copy(const struct member *member, const char *path)
+static const char *repository_folder(const char *path)
 {
-    struct cache_user user = cache_user_of(member);
-    const char *cache = hub_cache_of(&user), *file = text_between(path, "/resolve/", "?");
-    const char *repository =
-        file ? text_between(path, "/", "/resolve/") : text_between(path, "/api/", "?");
-    text_list words = texts_split(repository, "/");
-    if (!cache || !words.count)
-        return false;
+    const char *name = text_has(path, "/resolve/") ? text_between(path, "/", "/resolve/")
+                                                   : text_between(path, "/api/", "?");
+    text_list words = texts_split(name, "/");
+    if (!words.count)
+        return NULL;
     bool has_kind = text_has_word("models datasets", words.items[0]);
     size_t most = has_kind ? 3 : 2;
     words.count = words.count < most ? words.count : most;
-    const char *folder = text_format("%s/%s%s", folder_view_path(&user.view, cache),
-                                     has_kind ? "" : "models--", texts_join(&words, "--"));
-    return disk_glob(folder, "snapshots/*/*").count > 0;
+    return text_format("%s%s", has_kind ? "" : "models--", texts_join(&words, "--"));
+}
+
+enum hub_copy hub_copy_find(const struct member *member, const char *path)
+{
+    struct cache_user user = cache_user_of(member);
+    const char *cache = hub_cache_of(&user.variables, text_or(user.cwd, "/"));
+    const char *repository = repository_folder(path);
+    if (!cache || !repository)
+        return COPY_UNKNOWN;
+    const char *folder = path_join(folder_view_path(&user.view, cache), repository);
+    if (!disk_glob(folder, "snapshots/*/*").count)
+        return COPY_NONE;
+    const char *file = text_between(text_between(path, "/resolve/", "?"), "/", "?");
+    /* Transformers first asks about the model, and whether it is an adapter. Offline, it does
+     * without. */
+    if (!file || text_equal(file, "adapter_config.json"))
+        file = disk_glob(folder, "snapshots/*/*.bin").count ? "*.bin" : "*.safetensors";
+    /* The client also keeps a mark for each file that the repository is known to lack. */
+    return disk_glob(folder, text_format("snapshots/*/%s", file)).count ||
+                   disk_glob(folder, text_format(".no_exist/*/%s", file)).count
+               ? COPY_OF_FILE
+               : COPY_OF_OTHERS;
 }

@@ -2,7 +2,6 @@
 #ifndef REPORT_WATCH_SOURCES_HOSTS_H
 #define REPORT_WATCH_SOURCES_HOSTS_H
 
-#include "report/machine/jit/cache_use.h"
 #include "report/watch/process/member.h"
 
 struct request {
@@ -15,10 +14,7 @@ struct request {
 struct request request_find(struct member *member, const python_stack *stack,
                             struct known_socket *socket, int64_t now);
 
-/* Where Hugging Face's client keeps its downloads, or NULL. */
-const char *hub_cache_of(const struct cache_user *user);
-
-/* Whether that cache has the repository that the path of a request is about. */
-bool hub_has_copy(const struct member *member, const char *path);
+/* What the cache of Hugging Face's client has of that which the path of a request asks for. */
+enum hub_copy hub_copy_find(const struct member *member, const char *path);
 
 #endif

@@ -10,7 +10,7 @@
 #include "report/watch/process/procfs.h"
 
 enum { OWN_COLUMN = 1, FAR_COLUMN = 2, STATE_COLUMN = 3, INODE_COLUMN = 9, WORD_DIGITS = 8 };
-enum { DNS_PORT = 53 };
+enum { DNS_PORT = 53, MOST_LOOKS = 4, LOOK_PAUSE_NS = 200000000 };
 
 /* An address is in the tables' own form: words of hexadecimal digits. */
 struct socket_row {
@@ -82,13 +82,16 @@ static bool holds_socket(int pid, uint64_t inode)
     return false;
 }
 
+static bool is_here(const struct socket_row *row)
+{
+    return text_equal(row->own, row->far) || text_starts(address_text(row->far), "127.");
+}
+
 static bool leads_into_job(const socket_table *table, const struct socket_row *row,
                            const struct member *member, const struct member *job)
 {
-    bool is_here = text_equal(row->own, row->far) || text_starts(address_text(row->far), "127.");
-    const struct socket_row *listener = is_here ? listener_find(table, row->far_port) : NULL;
-    /* A forked child has its parent's sockets, and a process cannot be waiting for itself. */
-    if (!listener || holds_socket(member->pid, listener->inode))
+    const struct socket_row *listener = is_here(row) ? listener_find(table, row->far_port) : NULL;
+    if (!listener)
         return false;
     for (; job; job = job->next)
         if (job != member && holds_socket(job->pid, listener->inode))
@@ -113,7 +116,12 @@ static void socket_look(struct known_socket *socket, const struct member *member
         row = row_find(&datagrams, socket->inode);
         socket->end = !row ? END_LOCAL : row->far_port ? END_HOST : END_SERVING;
     }
-    if (socket->end != END_HOST)
+    bool first = !socket->looks++;
+    /* The watcher may not yet have found a server that the job has only just started. */
+    socket->look_again_at = socket->end == END_HOST && is_here(row) && socket->looks < MOST_LOOKS
+                                ? member->read_at + (int64_t)socket->looks * LOOK_PAUSE_NS
+                                : 0;
+    if (socket->end != END_HOST || !first)
         return;
     socket->connects = row->state == TCP_SYN_SENT;
     socket->port = row->far_port;
@@ -125,8 +133,12 @@ struct known_socket *socket_know(struct member *member, const struct member *job
 {
     struct source_watch *watch = &member->sources;
     for (size_t i = 0; i < SOCKETS_KEPT; i++)
-        if (watch->sockets[i].inode == inode)
-            return &watch->sockets[i];
+        if (watch->sockets[i].inode == inode) {
+            struct known_socket *known = &watch->sockets[i];
+            if (known->look_again_at && member->read_at >= known->look_again_at)
+                socket_look(known, member, job);
+            return known;
+        }
     struct known_socket *socket = &watch->sockets[watch->next_socket++ % SOCKETS_KEPT];
     *socket = (struct known_socket){.inode = inode};
     socket_look(socket, member, job);

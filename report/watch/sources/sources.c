@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/base/path.h"
 #include "report/knowledge/phases.h"
-#include "report/watch/process/caches.h"
 #include "report/watch/process/procfs.h"
 #include "report/watch/sources/files.h"
 #include "report/watch/sources/hosts.h"
+#include "report/watch/sources/places.h"
 #include "report/watch/sources/sockets.h"
 
 /* A program works on each piece that it has read, so a source outlasts a short gap. */
@@ -25,17 +24,22 @@ static int64_t labelled_number(const struct buffer *text, const char *label)
 }
 
 /* What a socket delivers is in no count of a process's, but what is saved of it is. */
-static void bytes_count(struct member *member)
+static void bytes_count(struct member *member, int64_t waited_ns)
 {
     struct open_source *open = &member->sources.open;
+    struct mapping_watch *mappings = &member->sources.mappings;
     if (open->mapped) {
-        open->bytes += member->sources.mappings.grown;
-        member->sources.mappings.grown = 0;
+        mappings->waited_ns += waited_ns;
+        file_being_read_find(member, false, member->read_at);
+        open->bytes += mappings->grown;
+        open->counted_ns += mappings->grown_ns;
+        mappings->grown = mappings->grown_ns = 0;
         return;
     }
     struct buffer counts = procfs_read(member->pid, "io");
     int64_t counter = labelled_number(&counts, open->is_host ? "wchar:" : "rchar:");
     open->bytes += open->counter && counter > open->counter ? counter - open->counter : 0;
+    open->counted_ns += waited_ns;
     open->counter = counter;
 }
 
@@ -53,43 +57,43 @@ static void silence_measure(struct member *member, int tid, int64_t now)
     open->tid = tid;
 }
 
-static void destination_describe(struct watched_source *source, const struct member *member)
-{
-    struct cache_user user = cache_user_of(member);
-    struct folder_state folder = folder_look(&user.view, path_folder(source->saved_to));
-    const char *hub_cache = hub_cache_of(&user);
-    source->storage = folder.in_tmp ? STORAGE_TEMPORARY : folder.storage;
-    source->hub_cache = hub_cache && path_within(source->saved_to, hub_cache) ? hub_cache : NULL;
-}
-
-static void record_write(struct span_log *log, struct member *member, int64_t end)
+static void record_write(struct span_log *log, struct member *member, int64_t now)
 {
     struct open_source *open = &member->sources.open;
     struct watched_source source = {open->what,
                                     open->is_host,
-                                    end - open->from,
-                                    open->bytes,
-                                    open->size,
-                                    open->mapped,
+                                    open->waited_ns,
+                                    .bytes = open->is_host && !*open->saved_to ? 0 : open->bytes,
+                                    .counted_ns = open->counted_ns,
+                                    .size = open->size,
+                                    .mapped = open->mapped,
                                     .is_hub = open->is_hub,
-                                    .hub_has_copy = open->hub_has_copy,
+                                    .hub_copy = open->hub_copy,
                                     .connects = open->connects,
                                     .silent_ns = open->silent_ns,
                                     .saved_to = *open->saved_to ? open->saved_to : NULL};
-    open->from = end;
-    open->bytes = 0;
-    if (source.ns <= 0 || (member->sources.records >= FIRST_RECORDS &&
-                           source.ns < span_log_coarsen(log, SHORTEST_RECORD_NS)))
+    open->from = now;
+    open->waited_ns = open->counted_ns = open->bytes = 0;
+    if ((!source.ns && !source.bytes) || (member->sources.records >= FIRST_RECORDS &&
+                                          source.ns < span_log_coarsen(log, SHORTEST_RECORD_NS)))
         return;
     member->sources.records++;
-    if (!source.is_host)
-        file_system_find(&source, member->pid);
-    else if (source.saved_to)
-        destination_describe(&source, member);
-    else
-        source.bytes = 0;
-    span_log_record(log, member, EVENT_SOURCE, end, schema_save(&watched_source_schema, &source),
+    source_place(&source, member);
+    span_log_record(log, member, EVENT_SOURCE, now, schema_save(&watched_source_schema, &source),
                     &(uint64_t){0});
+}
+
+/* The last sample waited for the source, and that held `until` then. */
+static void wait_add(struct member *member, int64_t until, int64_t now)
+{
+    struct open_source *open = &member->sources.open;
+    int64_t waited_ns = until > open->seen_at ? until - open->seen_at : 0;
+    bytes_count(member, waited_ns);
+    open->waited_ns += waited_ns;
+    open->seen_at = until;
+    open->waits = false;
+    if (open->is_host)
+        silence_measure(member, open->tid, now);
 }
 
 void sources_close(struct span_log *log, struct member *member, int64_t end)
@@ -97,9 +101,9 @@ void sources_close(struct span_log *log, struct member *member, int64_t end)
     struct open_source *open = &member->sources.open;
     if (!*open->what)
         return;
-    if (open->is_host && open->waits)
-        silence_measure(member, open->tid, end);
-    record_write(log, member, open->waits ? end : open->seen_at);
+    if (open->waits)
+        wait_add(member, end, end);
+    record_write(log, member, end);
     *open = (struct open_source){0};
 }
 
@@ -110,13 +114,8 @@ static struct open_source *source_follow(const struct look *look, const char *wh
     struct member *member = look->member;
     struct open_source *open = &member->sources.open;
     int64_t change = span_log_change_time(member, look->now);
-    if (*open->what && open->waits) {
-        bytes_count(member);
-        open->seen_at = change;
-        if (open->is_host)
-            silence_measure(member, open->tid, look->now);
-    }
-    open->waits = false;
+    if (open->waits)
+        wait_add(member, change, look->now);
     if (what ? !text_equal(what, open->what) : look->now - open->seen_at > LONGEST_GAP_NS)
         sources_close(look->log, member, change);
     if (!what)
@@ -124,9 +123,10 @@ static struct open_source *source_follow(const struct look *look, const char *wh
     if (!*open->what) {
         *open = (struct open_source){.is_host = is_host, .mapped = mapped, .from = change};
         snprintf(open->what, sizeof open->what, "%s", what);
-        bytes_count(member);
+        bytes_count(member, 0);
     }
     open->waits = true;
+    open->seen_at = change;
     if (look->now - open->from >=
         span_log_coarsen(look->log, record_pause_ns + open->from / RECORD_PART))
         record_write(look->log, member, look->now);
@@ -174,8 +174,9 @@ static void host_judge(const struct look *look, struct doing *doing, int tid,
         silence_measure(member, tid, look->now);
     open->is_hub |= is_hub;
     open->connects = socket ? socket->connects && (open->connects || !goes_on) : open->connects;
-    if (is_hub && request.path)
-        open->hub_has_copy = hub_has_copy(member, request.path);
+    enum hub_copy copy =
+        is_hub && request.path ? hub_copy_find(member, request.path) : COPY_UNKNOWN;
+    open->hub_copy = copy > open->hub_copy ? copy : open->hub_copy;
     if (look->now >= open->next_look) {
         const char *written = file_being_written(member->pid);
         if (written)
@@ -196,7 +197,7 @@ static void file_judge(const struct look *look, struct doing *doing, const struc
         file = wait->file;
         size = file_size_of(look->member->pid, wait->descriptor);
     } else if (loads && !wait->faults && *last->what && !last->is_host && !last->mapped) {
-        file = text_copy(last->what);
+        file = last->what;
         size = last->size;
     } else if (loads || (wait->faults && doing->activity != ACTIVITY_IMPORT)) {
         file_being_read_find(look->member, loads, look->now);
@@ -204,6 +205,8 @@ static void file_judge(const struct look *look, struct doing *doing, const struc
         size = mappings->chosen_size;
         mapped = mappings->chosen_is_mapped;
     }
+    /* Following the source may look at the mappings again, and so change their choice. */
+    file = file ? text_copy(file_usual_name(look->member, file)) : NULL;
     struct open_source *open = source_follow(look, file, false, mapped);
     if (open) {
         subject_set(doing, ACTIVITY_READ, file);
