@@ -12,6 +12,9 @@
 /* The start is over at the first pause of this length that is also longer than all before it. */
 static const double least_pause = 10;
 
+/* Samples are saved in whole microseconds, which leaves slivers between them. */
+static const double least_piece = 1e-4;
+
 /* A shorter wait for data or peers is part of a step of the work, and no part of the start. */
 static const double least_of_a_start = 1;
 
@@ -271,6 +274,8 @@ static void piece_add(struct profile *profile, struct map *rows, struct grant gr
 {
     const struct claim *claim = grant.claim;
     double seconds = grant.end - grant.start;
+    if (claim->stretch && seconds < least_piece)
+        return;
     struct profile_row *row =
         row_find(profile, rows, awaited ? ACTIVITY_PEERS : claim->activity, claim->what);
     *LIST_ADD(profile->pieces) = (struct profile_piece){grant.start, grant.end, row};

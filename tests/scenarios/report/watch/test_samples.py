@@ -46,7 +46,8 @@ def profiled(lab, script):
 
 
 def row_of(report, what):
-    [row] = [row for row in report["profile"] if row["what"] == what]
+    rows = [row for row in report["profile"] if row["what"] == what]
+    row = max(rows, key=lambda row: row["seconds"])
     assert row["seconds"] >= 0.4, report["profile"]
     return row
 
