@@ -3,7 +3,6 @@
 #include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/knowledge/entry_points.h"
-#include "report/packages/site.h"
 
 /* A process that is no rank is drawn if it worked for this long. */
 enum { LEAST_BUSY_NS = 200000000 };
@@ -91,7 +90,7 @@ flame_row_list flame_rows(const struct diagnosis *diagnosis, size_t most, size_t
 static const char *phase_name(const struct watched_stretch *stretch)
 {
     if (!stretch->activity)
-        return stretch->owner ? python_function_title(stretch->owner)
+        return stretch->owner ? text_or(stretch->owner->package, path_base(stretch->owner->file))
                               : thread_state_names[stretch->state];
     const char *name = activity_names[stretch->activity];
     return stretch->what ? text_format("%s %s", name, stretch->what) : name;
@@ -102,11 +101,8 @@ static const char *call_name(const struct python_function *function)
 {
     if (!text_equal(function->function, MODULE_FUNCTION))
         return function->function;
-    const char *site = python_site_of(function->file), *file = path_base(function->file);
-    if (text_equal(file, "__init__.py"))
-        return site ? path_below(path_folder(function->file), site)
-                    : path_base(path_folder(function->file));
-    return site ? path_below(function->file, site) : file;
+    const char *file = path_base(function->file);
+    return text_equal(file, "__init__.py") ? path_base(path_folder(function->file)) : file;
 }
 
 static void bar_extend(struct flame_bar *bar, const struct watched_stretch *stretch)

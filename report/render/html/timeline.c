@@ -261,7 +261,8 @@ static json_t *flames_json(struct drawing *drawing, const flame_row_list *rows)
                      (json_int_t)end, "threads", threads);
 }
 
-/* Packages import each other hundreds of times a second, and the flames show which. */
+/* The subject of an import, of a wait for peers and of other work changes many times a second, and
+ * the flames show it better. */
 static span_list phases_join(const span_list *spans)
 {
     enum { GAP_NS = 1000000 };
@@ -271,7 +272,7 @@ static span_list phases_join(const span_list *spans)
         bool same = last && text_equal(text_or(last->subject, ""), text_or(span->subject, ""));
         if (last && last->activity == span->activity &&
             span->start - (last->start + last->ns) < GAP_NS &&
-            (same || span->activity == ACTIVITY_IMPORT)) {
+            (same || span->activity <= ACTIVITY_IMPORT)) {
             last->ns = span->start + span->ns - last->start;
             last->subject = same ? last->subject : NULL;
         } else {
