@@ -5,6 +5,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -39,6 +40,8 @@ struct sighting {
     double next_look, looked_at, spoke_at, pause;
     double compiled; /* seconds, in all */
     int64_t trace_bytes;
+    int64_t own_bytes,
+        sample_bytes; /* how far the launcher's file has been read, and its samples */
     bool inside_call;
     int64_t hang_from; /* the last hang that was told, and its length by then */
     double hang_seconds;
@@ -52,6 +55,28 @@ static int64_t bytes_of(const text_list *files)
     EACH (file, *files)
         bytes += disk_stat(*file, &status) ? status.st_size : 0;
     return bytes;
+}
+
+/* The watcher adds samples for as long as the job runs, and they alone are never news. */
+static int64_t sample_bytes_count(struct sighting *sighting, const struct launch *launch)
+{
+    FILE *file = fopen(disk_path_of(launch->file), "re");
+    if (!file)
+        return sighting->sample_bytes;
+    char *line = NULL;
+    size_t room = 0;
+    ssize_t length;
+    bool placed = fseeko(file, sighting->own_bytes, SEEK_SET) == 0;
+    while (placed && (length = getline(&line, &room, file)) > 0 && line[length - 1] == '\n') {
+        const char *kind = text_between(line, "{\"ev\":\"", "\"");
+        sighting->own_bytes += length;
+        if (text_equal(kind, event_names[EVENT_SAMPLES]) ||
+            text_equal(kind, event_names[EVENT_FUNCTION]))
+            sighting->sample_bytes += length;
+    }
+    free(line);
+    fclose(file);
+    return sighting->sample_bytes;
 }
 
 static const struct jit_time *measure_until(struct trace *trace, double now)
@@ -123,7 +148,7 @@ static void silence_tell(struct sighting *sighting, const struct trace *trace)
 static void look(struct sighting *sighting, const struct launch *launch, double now)
 {
     text_list files = launch_files(launch);
-    int64_t bytes = bytes_of(&files);
+    int64_t bytes = bytes_of(&files) - sample_bytes_count(sighting, launch);
     double elapsed = now - sighting->looked_at;
     sighting->looked_at = now;
     struct trace trace;

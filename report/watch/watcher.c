@@ -67,9 +67,9 @@ static void round_make(struct watcher *watcher)
         caches_follow(&watcher->log, *link, now);
         link = &(*link)->next;
     }
+    stands_follow(&watcher->log, family->members, watch_time(watcher));
     watcher->round_cost +=
         (clock_seconds(CLOCK_THREAD_CPUTIME_ID) - before - watcher->round_cost) / 8;
-    stands_follow(&watcher->log, family->members, watch_time(watcher));
     /* A look into a lock takes a while, so a round has one at most. */
     for (struct member *member = family->members; member; member = member->next)
         if (locks_follow(&watcher->log, member, family->members, watch_time(watcher)))
