@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "report/base/units.h"
 #include "report/diagnose/rules/analysis/jit_forecast.h"
 #include "report/diagnose/rules/base/rule.h"
@@ -7,7 +9,7 @@
 
 enum { MOST_FINDINGS = 3, MOST_OCCUPATIONS = 3 };
 
-static const double least_occupation_share = 0.1;
+static const double least_occupation_share = 0.1, most_share = 0.8;
 
 static const char *occupation_words(const struct watched_stretch *stretch, bool in_full)
 {
@@ -66,26 +68,50 @@ static void wait_say(struct finding *finding, const struct delay *delay, const p
                                  : "");
 }
 
-static void delay_explain(finding_list *findings, const struct delay *delay, const peer_list *peers)
+/* The one thing that took most of the time, and for how long. */
+struct reason {
+    const char *words; /* NULL if there is none */
+    double seconds;
+};
+
+/* Where no single function took it, that is the innermost of the user's which called them all. */
+static struct reason reason_of(const struct delay *delay)
 {
     const struct occupation *chief = delay->occupations.items;
+    const struct caller *innermost = NULL;
+    if (!chief)
+        return (struct reason){0};
+    EACH (caller, delay->callers)
+        if (caller->seconds >= delay->seconds * most_share &&
+            (!innermost || caller->depth > innermost->depth))
+            innermost = caller;
+    if (chief->seconds < delay->seconds * most_share && innermost && innermost->depth)
+        return (struct reason){
+            text_format("in %s", wording_function(innermost->function->file,
+                                                  innermost->function->function, 0)),
+            innermost->seconds};
+    return (struct reason){
+        chief->seconds >= delay->seconds / 2 ? occupation_words(chief->stretch, false) : NULL,
+        chief->seconds};
+}
+
+static void delay_explain(finding_list *findings, const struct delay *delay, const peer_list *peers)
+{
+    struct reason reason = reason_of(delay);
     size_t others = peers->count - delay->late.count;
-    bool dominant = chief && chief->seconds >= delay->seconds / 2;
     struct finding *finding = findings_add(
         findings, delay->seconds >= STALL_SECONDS ? SEVERITY_WARNING : SEVERITY_NOTE,
         !delay->wait || delay->wait->place >= STAND_COLLECTIVE ? BASIS_MEASURED : BASIS_INFERRED,
         "%s kept the other%s waiting for %s%s%s", wording_peers(&delay->late, peers),
         others > 1 ? text_format(" %zu", others) : "", units_duration(delay->seconds),
-        dominant ? ", " : "", dominant ? occupation_words(chief->stretch, false) : "");
+        reason.words ? ", " : "", text_or(reason.words, ""));
     finding->whole_job = true;
     occupations_say(finding, delay);
     wait_say(finding, delay, peers);
-    if (chief) {
-        finding_advise(finding, advice_for(delay, chief->stretch));
-        finding_saves(finding, delay->wait && chief->seconds < delay->seconds ? chief->seconds
-                               : delay->wait                                  ? delay->seconds
-                                                                              : 0);
-    }
+    if (delay->occupations.count)
+        finding_advise(finding, advice_for(delay, delay->occupations.items->stretch));
+    if (delay->wait)
+        finding_saves(finding, fmin(reason.seconds, delay->seconds));
 }
 
 static void check(const struct rank_summary *summary, finding_list *findings)
@@ -104,8 +130,7 @@ const struct rule rule_slow_rank = {
     .explanation =
         "Ranks wait for each other in the rendezvous and in every collective, so the time shows up "
         "in all ranks but the one that causes it. The finding names the rank that arrived last, "
-        "and "
-        "what that rank was doing while the others waited.\n"
+        "and what that rank was doing while the others waited.\n"
         "It is a note from three seconds and a warning from five, if the waits took a tenth of the "
         "job's time or one of them took a minute.",
     .check_ranks = check,

@@ -143,19 +143,37 @@ static void occupation_add(struct delay *delay, const struct watched_stretch *st
         *LIST_ADD(delay->occupations) = (struct occupation){stretch, seconds};
 }
 
+static void callers_add(struct delay *delay, const struct watched_stretch *stretch, double seconds)
+{
+    enum { MOST_CALLERS = 256 };
+    EACH (function, stretch->path) {
+        struct caller *caller = NULL;
+        EACH (known, delay->callers)
+            caller = known->function == *function ? known : caller;
+        if (!caller && delay->callers.count < MOST_CALLERS && python_function_is_users(*function)) {
+            caller = LIST_ADD(delay->callers);
+            *caller = (struct caller){*function, .depth = (size_t)(function - stretch->path.items)};
+        }
+        if (caller && caller->counted != stretch) {
+            caller->seconds += seconds;
+            caller->counted = stretch;
+        }
+    }
+}
+
 static void occupations_add(struct delay *delay, struct interval interval)
 {
     if (!delay->late.count)
         return;
     const struct peer *peer = delay->late.items[0];
     int64_t born = peer->process ? peer->process->start_us : 0;
-    occupation_add(delay, NULL,
-                   interval_seconds((struct interval){
-                       interval.from, born < interval.until ? born : interval.until}));
+    occupation_add(delay, NULL, seconds_shared((struct interval){0, born}, interval));
     struct stretches within = stretches_within(peer, interval);
     EACH (stretch, within)
-        if (stretch->activity != ACTIVITY_PEERS)
+        if (stretch->activity != ACTIVITY_PEERS) {
             occupation_add(delay, stretch, overlap(peer, stretch, interval));
+            callers_add(delay, stretch, overlap(peer, stretch, interval));
+        }
 }
 
 static struct delay *delay_of(delay_list *delays, struct map *places, peer_list late)

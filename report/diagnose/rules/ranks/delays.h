@@ -10,6 +10,14 @@ struct occupation {
     double seconds;
 };
 
+/* A function of the user's, with all that it called. */
+struct caller {
+    const struct python_function *function;
+    double seconds;
+    size_t depth;
+    const struct watched_stretch *counted; /* the last, since a function may call itself */
+};
+
 struct delay {
     peer_list late;            /* together, in each of the waits */
     const struct peer *waiter; /* the one that had the longest wait, */
@@ -17,6 +25,7 @@ struct delay {
     size_t waits;
     double seconds, longest;
     LIST(struct occupation) occupations; /* of the first late one, the longest first */
+    LIST(struct caller) callers;         /* likewise, in no order */
 };
 typedef LIST(struct delay) delay_list;
 

@@ -200,6 +200,19 @@ def test_a_wait_that_was_got_past_is_no_hang_but_names_the_slow_rank(lab):
     assert saved == pytest.approx(float(result.stdout), rel=0.25)
 
 
+def test_slow_work_of_several_parts_is_named_by_the_function_that_has_them_all(lab):
+    script = """
+    def split(): time.sleep(0.5)
+    def count(): time.sleep(0.5)
+    def build_vocabulary():
+        for _ in range(6): split(); count()
+    init_process_group(); rank or build_vocabulary(); barrier()
+    """
+    finding = finding_of(lab.report(lab.launched(ranks_job(lab, script)).trace), "slow-rank")
+    assert finding["headline"].endswith("in build_vocabulary (job.py)")
+    assert "sleeping in split" in words(finding) and "sleeping in count" in words(finding)
+
+
 def test_a_rank_that_is_slower_at_every_step(lab):
     script = """
     def augment(): time.sleep(0.25)
