@@ -55,6 +55,7 @@ const struct schema watched_lock_schema = SCHEMA(
     FIELD(by_existing, FIELD_FLAG), FIELD(made, FIELD_NUMBER), FIELD(own_mounts, FIELD_FLAG),
     FIELD(shared_disk, FIELD_FLAG), FIELD(holder, FIELD_WORD, holder_names),
     FIELD(pid, FIELD_NUMBER), FIELD(program, FIELD_TEXT), FIELD(in_job, FIELD_FLAG),
-    FIELD(work, FIELD_WORD, progress_names), FIELD(idle_since, FIELD_NUMBER));
+    FIELD(work, FIELD_WORD, progress_names), FIELD(idle_since, FIELD_NUMBER),
+    FIELD(in_background, FIELD_FLAG));
 #undef RECORD
 /* clang-format on */

@@ -65,6 +65,7 @@ struct watched_lock {
     int64_t made;     /* such a file's time, in microseconds since 1970 */
     bool own_mounts;  /* the process sees other files than cudatrace does */
     bool shared_disk;
+    bool in_background; /* it is not the main thread that waits */
     enum lock_holder holder;
 
     /* Of HOLDER_PROCESS. */

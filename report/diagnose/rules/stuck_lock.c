@@ -15,8 +15,8 @@ static bool is_worth_telling(const struct examination *exam, const struct lock_w
     const struct watched_lock *lock = wait->lock;
     const struct process *process = trace_process_of(exam->trace, wait->watched);
     /* A process that ended well while one of its threads still waited did not need the lock. */
-    if (wait->unmet && !wait->span->compiler && process->ending.known &&
-        !ending_failed(&process->ending) && !lock->given_up)
+    if (wait->unmet && lock->in_background && process->ending.known &&
+        !ending_failed(&process->ending))
         return false;
     if (wait->unmet)
         return lock->path || wait->seconds >= NOTABLE_SECONDS;

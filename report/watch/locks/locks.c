@@ -38,7 +38,7 @@ static struct watched_lock lock_find(struct member *member, const struct member 
         .by_existing = text_equal(member->span.doing.what, LOCK_BY_EXISTING),
         .own_mounts = user.view.root != NULL,
     };
-    lock.path = lock_path_find(member, &user, now);
+    lock_identify(&lock, member, &user, now);
     if (lock.path && !holder_find(&lock, &user.view, job))
         lock.path = NULL;
     for (const struct member *other = job; other; other = other->next)

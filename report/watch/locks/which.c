@@ -24,14 +24,16 @@ static const char *blocked_on(int pid)
 }
 
 /* The innermost one that waits, in the oldest thread that has one; else 0. */
-static uint64_t waiting_frame(struct member *waiter, int64_t now)
+static uint64_t waiting_frame(struct member *waiter, int64_t now, bool *in_background)
 {
     struct stacks stacks = image_stacks(&waiter->image, waiter->pid, now);
     for (size_t i = stacks.threads.count; i-- > 0;)
         EACH (frame, stacks.threads.items[i])
             if (frame->match.role == ENTRY_WAITS &&
-                text_equal(frame->match.what, waiter->span.doing.what))
+                text_equal(frame->match.what, waiter->span.doing.what)) {
+                *in_background = i + 1 < stacks.threads.count;
                 return frame->frame;
+            }
     return 0;
 }
 
@@ -70,16 +72,15 @@ static const char *lock_take(const char *text, const void *data)
                : NULL;
 }
 
-const char *lock_path_find(struct member *waiter, const struct cache_user *user, int64_t now)
+void lock_identify(struct watched_lock *lock, struct member *waiter, const struct cache_user *user,
+                   int64_t now)
 {
-    bool by_kernel = text_equal(waiter->span.doing.what, LOCK_BY_KERNEL);
-    const char *path = by_kernel ? blocked_on(waiter->pid) : NULL;
-    uint64_t frame = !path && waiter->image.cache ? waiting_frame(waiter, now) : 0;
+    uint64_t frame = waiter->image.cache ? waiting_frame(waiter, now, &lock->in_background) : 0;
+    lock->path = lock->by_existing ? NULL : blocked_on(waiter->pid);
     struct remote remote;
-    if (!frame || !remote_open(&remote, waiter->pid))
-        return path;
-    struct wanted_lock wanted = {user, by_kernel ? locked_names() : (text_list){0}};
-    path = frame_texts_search(&remote, &waiter->image.interpreter, frame, lock_take, &wanted);
+    if (lock->path || !frame || !remote_open(&remote, waiter->pid))
+        return;
+    struct wanted_lock wanted = {user, lock->by_existing ? (text_list){0} : locked_names()};
+    lock->path = frame_texts_search(&remote, &waiter->image.interpreter, frame, lock_take, &wanted);
     remote_close(&remote);
-    return path;
 }

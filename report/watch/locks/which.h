@@ -4,7 +4,8 @@
 
 #include "report/watch/process/caches.h"
 
-/* Its file, as the process names it, or NULL. It is never a guess from what lies in a folder. */
-const char *lock_path_find(struct member *waiter, const struct cache_user *user, int64_t now);
+/* Sets `in_background`, and `path` if that is known. It is never a guess from a folder's files. */
+void lock_identify(struct watched_lock *lock, struct member *waiter, const struct cache_user *user,
+                   int64_t now);
 
 #endif
