@@ -194,6 +194,14 @@ static void neighbours_say(evidence_list *evidence, const struct diagnosis *diag
         say(evidence, "earlier", symptom_describe(outlived, LONGEST_LINE));
 }
 
+static bool broke_off_import(const struct symptom *symptom)
+{
+    EACH (frame, symptom->frames)
+        if (text_equal(frame->function, "<module>") && text_has(frame->file, "-packages/"))
+            return true;
+    return false;
+}
+
 static const char *remark_on(const struct diagnosis *diagnosis)
 {
     const struct symptom *root = diagnosis->outcome->root;
@@ -213,7 +221,13 @@ static const char *remark_on(const struct diagnosis *diagnosis)
         return "The trace holds no error message of it.";
     if (symptom_role(root) != ROLE_CAUSE && root->said)
         return "That only says that something else failed, and no process was heard to say what.";
-    return diagnosis->counts[SEVERITY_ERROR] ? NULL : "cudatrace knows no more of its cause.";
+    if (diagnosis->counts[SEVERITY_ERROR])
+        return NULL;
+    return text_format("cudatrace knows no more of its cause.%s",
+                       broke_off_import(root)
+                           ? " A package that fails as it is imported often does not fit another. "
+                             "To try other releases, put 'cudatrace fix --' before the command."
+                           : "");
 }
 
 evidence_list failure_evidence(const struct diagnosis *diagnosis)

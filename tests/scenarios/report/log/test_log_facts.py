@@ -116,3 +116,10 @@ def test_an_operator_that_the_users_own_line_lacks(lab, source, count):
         f'Traceback (most recent call last):\n  File "/x/a.py", line 1, in <module>\n    {source}\n'
     )
     assert len(why(lab, log + "RuntimeError: operator a::b does not exist\n")["findings"]) == count
+
+
+@pytest.mark.parametrize(("function", "offered"), [("<module>", True), ("forward", False)])
+def test_an_unexplained_import_is_sent_to_the_trials(lab, function, offered):
+    frame = f'  File "{SITE}/addon/a.py", line 1, in {function}'
+    log = lab.write("a.out", f"Traceback (most recent call last):\n{frame}\nValueError: odd\n")
+    assert ("cudatrace fix --" in " ".join(lab.cudatrace("why", log).stdout.split())) == offered
