@@ -93,7 +93,7 @@ def test_a_cached_file_behind_a_silent_hub(lab, hub):
         check_halved(run, fix_of(run, "slow-host"))
 
 
-def test_transformers_waits_for_a_silent_hub_until_it_is_interrupted(lab, hub):
+def test_transformers_waits_for_a_silent_hub_until_it_is_killed(lab, hub):
     with silent_host() as port:
         endpoint = f"http://127.0.0.1:{port}"
         run = started(
@@ -133,6 +133,27 @@ def test_torchrun_on_gloo_with_a_late_rank(lab):
         (r for r in run.report["profile"] if r["activity"] == "peers"), key=lambda r: r["seconds"]
     )
     assert (longest["what"], longest["waited_for"]) == ("starts.py: prepare_data", "rank 1")
+
+
+@pytest.mark.parametrize(
+    "release", ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.14t", "3.15"]
+)
+def test_each_python_shows_a_workers_state_a_host_and_a_module(lab, release):
+    lab.write("drowsy/__init__.py", "import time; time.sleep(2)")
+    script = """
+import sys, threading, time, urllib.request, drowsy
+def nap(): time.sleep(2)
+def ask():
+    try: urllib.request.urlopen(f"http://localhost:{sys.argv[1]}/", timeout=2)
+    except OSError: pass
+for work in nap, ask:
+    worker = threading.Thread(target=work); worker.start(); worker.join()
+"""
+    with silent_host() as port:
+        run = started(lab, f"python-{release}", lab.write("job.py", script), port)
+    states = {row["what"]: row["state"] for row in run.report["profile"] if row["seconds"] > 1.5}
+    wanted = {"drowsy": "sleeping", "job.py: nap": "sleeping", f"localhost:{port}": "socket"}
+    assert wanted.items() <= states.items(), run.text
 
 
 def test_the_functions_that_name_the_phases_are_in_the_installed_sources():

@@ -109,14 +109,15 @@ static void wait_explain(const struct examination *exam, finding_list *findings,
 {
     const struct watched_source *seen = &use->seen;
     const char *time = units_duration(use->row->seconds), *host = use->row->what;
-    bool silent = was_silent(use);
+    bool silent = was_silent(use), retried = profile_row_state(use->row) == THREAD_SLEEPING;
     struct finding *finding = finding_start(
         findings, use, silent || seen->is_hub ? severity_of_loss(use->row->seconds) : SEVERITY_NOTE,
         text_format("the job waited %s for %s%s", time, host,
                     seen->connects ? ", which could not be reached"
+                    : retried      ? ", trying it again and again"
                     : silent       ? ", which was silent"
                                    : ""));
-    if (silent && !seen->connects && profile_row_state(use->row) == THREAD_SLEEPING)
+    if (retried)
         finding_say(finding, "slept", "%s, between tries",
                     units_duration(use->row->state_seconds[THREAD_SLEEPING]));
     else if (silent && !seen->connects)
@@ -130,7 +131,8 @@ static void wait_explain(const struct examination *exam, finding_list *findings,
                        "If the job can do without an answer, leave the request out or give it a "
                        "shorter timeout.");
     else
-        finding_advise(finding, "If the answer is the same at each start, keep it in a file.");
+        finding_advise(finding, "Check that this host answers from here. If it does, and the "
+                                "answer is the same at each start, keep that in a file.");
 }
 
 static void check(const struct examination *exam, finding_list *findings)

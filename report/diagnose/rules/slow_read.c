@@ -21,7 +21,7 @@ struct volume {
     struct watched_source first;
     double seconds, longest_piece;
     double bytes, measured_seconds; /* of all processes, where the bytes are known */
-    double size;
+    double size, recorded_seconds;  /* of the files that have a record */
 };
 typedef LIST(struct volume) volume_list;
 
@@ -31,29 +31,47 @@ static double waited_seconds(const struct profile_row *row)
     return row->seconds - row->state_seconds[THREAD_COMPUTING];
 }
 
+static void volume_add(struct volume *volume, const struct source_use *use)
+{
+    double seconds = waited_seconds(use->row);
+    if (!volume->files.count)
+        volume->first = use->seen;
+    if (!volume->files.count ||
+        seconds >= waited_seconds(volume->files.items[0]->row) / SLIVER_PART)
+        *LIST_ADD(volume->files) = use;
+    volume->seconds += seconds;
+    volume->longest_piece = fmax(volume->longest_piece, fmin(use->row->longest_piece, seconds));
+    volume->size += (double)use->seen.size;
+    volume->recorded_seconds += use->seen.mount ? seconds : 0;
+    volume->bytes += (double)use->seen.bytes;
+    volume->measured_seconds += use->seen.bytes ? units_seconds(use->seen.counted_ns) : 0;
+}
+
+/* A file without a record is on the innermost mount that is known to hold it. */
+static struct volume *volume_find(const volume_list *volumes, const struct source_use *use)
+{
+    struct volume *found = NULL;
+    EACH (volume, *volumes)
+        if (use->seen.mount ? text_equal(volume->first.mount, use->seen.mount)
+                            : path_within(use->row->what, volume->first.mount) &&
+                                  (!found || path_within(volume->first.mount, found->first.mount)))
+            found = volume;
+    return found;
+}
+
+/* Of a data set's many files, only a few have a record, and those stand for the rest. */
 static volume_list volumes_list(const source_use_list *uses)
 {
     volume_list volumes = {0};
+    EACH (use, *uses)
+        if (use->seen.mount) {
+            struct volume *volume = volume_find(&volumes, use);
+            volume_add(volume ? volume : LIST_ADD(volumes), use);
+        }
     EACH (use, *uses) {
-        struct volume *volume = NULL;
-        EACH (each, volumes)
-            if (use->seen.mount ? text_equal(each->first.mount, use->seen.mount)
-                                : path_within(use->row->what, path_folder(each->first.what)))
-                volume = each;
-        if (!volume && !use->seen.mount)
-            continue;
-        volume = volume ? volume : LIST_ADD(volumes);
-        volume->first = volume->files.count ? volume->first : use->seen;
-        if (waited_seconds(use->row) >=
-            waited_seconds(volume->files.count ? volume->files.items[0]->row : use->row) /
-                SLIVER_PART)
-            *LIST_ADD(volume->files) = use;
-        volume->seconds += waited_seconds(use->row);
-        volume->longest_piece =
-            fmax(volume->longest_piece, fmin(use->row->longest_piece, waited_seconds(use->row)));
-        volume->size += (double)use->seen.size;
-        volume->bytes += (double)use->seen.bytes;
-        volume->measured_seconds += use->seen.bytes ? units_seconds(use->seen.counted_ns) : 0;
+        struct volume *volume = use->seen.mount ? NULL : volume_find(&volumes, use);
+        if (volume)
+            volume_add(volume, use);
     }
     return volumes;
 }
@@ -61,13 +79,13 @@ static volume_list volumes_list(const source_use_list *uses)
 /* A process that ends right after one long read takes its count of bytes with it. */
 static bool rate_is_measured(const struct volume *volume)
 {
-    return volume->measured_seconds >= volume->seconds / MEASURED_PART;
+    return volume->measured_seconds > volume->recorded_seconds / MEASURED_PART;
 }
 
 static double rate_of(const struct volume *volume)
 {
     return rate_is_measured(volume) ? volume->bytes / volume->measured_seconds
-                                    : volume->size / volume->seconds;
+                                    : volume->size / fmax(volume->recorded_seconds, 1e-3);
 }
 
 static void files_say(struct finding *finding, const struct examination *exam,

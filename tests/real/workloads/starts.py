@@ -22,8 +22,6 @@ def with_transformers(patience=0):
     with phase("import"):
         import torch
         from transformers import AutoModel, BertModel  # noqa: F401
-    print("imported", flush=True)
-    signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.alarm(int(patience))
     with phase("read"), torch.no_grad():
         # The weights are mapped, and so are read when they are first used.

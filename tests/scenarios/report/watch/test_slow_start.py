@@ -163,6 +163,16 @@ def test_a_slow_hub_cache_is_cured_by_a_local_copy(lab):
         assert run.paste(finding["fixes"][0]["command"]).stdout == "5500000 True\n"
 
 
+def test_many_small_files_count_together(lab):
+    for number in range(200):
+        lab.write(f"store/images/{number}.jpg", bytes(32_000))
+    script = "for number in range(200): open(f'volume/images/{number}.jpg', 'rb').read()"
+    with slow_disk(lab / "store", lab.folder("volume"), 1e6):
+        run = diagnosed(lab, script)
+    assert " files took " in run.only("slow-read", "warning")["headline"]
+    assert "files in images" in run.text
+
+
 def test_a_quick_read_raises_nothing(lab):
     lab.write("model.bin", os.urandom(20_000_000))
     assert diagnosed(lab, "open('model.bin', 'rb').read()").ids == []
