@@ -53,11 +53,9 @@ static void absent_advise(struct finding *finding, const struct hang *hang)
                         "is slow, do it before the job starts or share it among the ranks.",
                         group->who));
     else
-        finding_advise(
-            finding,
-            text_format("Look at the place where %s stands. The others only wait for it, so a "
-                        "longer timeout or a setting of the link will not help.",
-                        group->who));
+        finding_advise(finding, text_format("Look at the place where %s stands. The others only "
+                                            "wait for it, so no setting of the link will help.",
+                                            group->who));
 }
 
 static void unseen_advise(struct finding *finding, const struct hang *hang)

@@ -62,6 +62,18 @@ static void peer_add(peer_list *peers, struct index *index, int number, const ch
     *LIST_ADD(*peers) = peer;
 }
 
+/* A rank may start as a shell script, or under `timeout`. */
+static const struct process *first_python(const struct index *index, const struct rank *rank)
+{
+    EACH (process, rank->processes) {
+        const struct watched *watched =
+            map_get(&index->watched, key_of((*process)->host, (*process)->pid));
+        if (watched && watched->python)
+            return *process;
+    }
+    return rank->own;
+}
+
 static int compare_numbers(const void *a, const void *b)
 {
     int x = (*(const struct peer *const *)a)->number, y = (*(const struct peer *const *)b)->number;
@@ -88,7 +100,8 @@ peer_list peers_find(const struct trace *trace)
         }
     rank_list ranks = ranks_find(trace);
     EACH (rank, ranks)
-        peer_add(&peers, &index, (*rank)->number, (*rank)->own->host, (*rank)->own->pid);
+        peer_add(&peers, &index, (*rank)->number, (*rank)->own->host,
+                 first_python(&index, *rank)->pid);
     LIST_SORT(peers, compare_numbers);
     return peers;
 }

@@ -60,6 +60,16 @@ static const char *gpu_of(const struct rank *rank)
     return NULL;
 }
 
+static const char *lateness_of(const struct rank_summary *summary, const struct rank *rank)
+{
+    EACH (process, rank->processes) {
+        const char *lateness = rank_summary_lateness(summary, rank->host, (*process)->pid);
+        if (lateness)
+            return lateness;
+    }
+    return NULL;
+}
+
 static int compare_departures(const void *a, const void *b)
 {
     return (int)pick_departure(*(struct pick *const *)b) -
@@ -72,7 +82,7 @@ static void group_join(struct rank_summary *summary, struct map *groups, struct 
         .unusual = picks_unusual(&summary->picks, rank),
         .gpu = gpu_of(rank),
         .outcome = ending_describe(&rank->own->ending, rank->own->running),
-        .lateness = rank_summary_lateness(summary, rank->host, rank->own->pid),
+        .lateness = lateness_of(summary, rank),
     };
     LIST_SORT(group.unusual, compare_departures);
     struct buffer key = {0};

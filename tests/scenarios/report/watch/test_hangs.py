@@ -213,14 +213,17 @@ def test_slow_work_of_several_parts_is_named_by_the_function_that_has_them_all(l
     assert "sleeping in split" in words(finding) and "sleeping in count" in words(finding)
 
 
-def test_a_rank_that_is_slower_at_every_step(lab):
+def test_a_rank_behind_a_script_that_is_slower_at_every_step(lab):
     script = """
     def augment(): time.sleep(0.25)
     init_process_group()
     for _ in range(40): rank and augment(); all_reduce()
     """
-    finding = finding_of(lab.report(lab.launched(ranks_job(lab, script)).trace), "slow-rank")
+    job = ranks_job(lab, script)
+    result = lab.launched([*job[:4], "sh", "-c", '"$@"; exit', "-", *job[4:]])
+    finding = finding_of(lab.report(result.trace), "slow-rank")
     assert finding["headline"].startswith("rank 1 kept the other waiting")
+    assert "all alike" not in result.stderr
     assert "augment (job.py)" in words(finding)
 
 
