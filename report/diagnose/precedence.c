@@ -158,10 +158,21 @@ static void answers_accept(struct examination *exam, finding_list *known)
         severities_settle(exam);
 }
 
-/* A finding of any cohort may explain what another's process said, as for a compiler. */
-static void topics_apply(const examination_list *exams)
+/* Where the ranks were seen to stand still, one's complaint of the others needs no guesses. */
+static finding_list answers_to_complaints(const finding_list *of_ranks)
 {
-    finding_list known = {0};
+    finding_list answers = {0};
+    EACH (finding, *of_ranks)
+        EACH (symptom, (*finding)->explains.symptoms)
+            if (symptom_role(*symptom) == ROLE_CASCADE)
+                *LIST_ADD(answers) = *finding;
+    return answers;
+}
+
+/* A finding of any cohort may explain what another's process said, as for a compiler. */
+static void topics_apply(const examination_list *exams, const finding_list *of_ranks)
+{
+    finding_list known = answers_to_complaints(of_ranks);
     EACH (exam, *exams)
         EACH (finding, exam->findings)
             *LIST_ADD(known) = *finding;
@@ -206,12 +217,14 @@ static void rank_findings_add(finding_list *all, const struct rank_summary *rank
 
 finding_list precedence_merge(const examination_list *exams, const struct rank_summary *ranks)
 {
-    finding_list all = {0}, merged = {0};
-    topics_apply(exams);
+    finding_list all = {0}, merged = {0}, of_ranks = {0};
+    rank_findings_add(&of_ranks, ranks);
+    topics_apply(exams, &of_ranks);
     EACH (exam, *exams)
         EACH (finding, exam->findings)
             *LIST_ADD(all) = *finding;
-    rank_findings_add(&all, ranks);
+    EACH (finding, of_ranks)
+        *LIST_ADD(all) = *finding;
     LIST_SORT(all, compare_findings);
 
     /* One cause is one finding, however many processes met it. The worst case stands for all. */

@@ -64,6 +64,15 @@ def test_a_hang_is_explained_meanwhile_and_afterwards(lab, ending):
     assert "load_shard" in words(finding)
 
 
+def test_a_rank_that_gives_up_waiting_is_the_root_and_the_absent_one_is_the_cause(lab):
+    join = JOIN.replace("'gloo'", "'gloo', timeout=__import__('datetime').timedelta(seconds=15)")
+    body = join + "rank and load_shard()\ndistributed.barrier()"
+    report = lab.report(lab.launched(torchrun(lab, body), env=LOOPBACK).trace)
+    assert "Timed out waiting" in report["failure"]["message"] and report["failure"]["rank"] == 0
+    [finding] = [finding for finding in report["findings"] if finding["severity"] == "error"]
+    assert finding["id"] == "rank-hang" and "load_shard" in words(finding)
+
+
 def test_ranks_that_are_all_inside_get_a_setting_of_gloo(lab):
     body = JOIN + "distributed.recv(torch.ones(1), 1 - rank)"
     run = run_until(lab, torchrun(lab, body), "in recv")

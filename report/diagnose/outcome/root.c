@@ -154,6 +154,10 @@ static enum tie tie_between(const struct course *parent, const course_list *epis
         return tie_in_silence(parent, child, last);
     bool telling =
         remoteness(child) < remoteness(own) || (remoteness(child) == 0 && remoteness(own) == 0);
+    /* Where no rank gave a cause, one's complaint of the others says more than the launcher does.
+     */
+    telling |= is_wrapper(own) && child->known && child->kind == SYMPTOM_EXCEPTION &&
+               symptom_role(child) == ROLE_CASCADE && ending_failed(&child->process->ending);
     if (!telling)
         return TIE_NONE;
     if (is_wrapper(own))

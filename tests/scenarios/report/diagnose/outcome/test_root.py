@@ -303,6 +303,16 @@ def test_of_many_ranks_the_cause_goes_before_what_followed(lab):
     assert "then     rank 2 and 1 more: RuntimeError" in run.text
 
 
+def test_a_ranks_complaint_goes_before_its_launchers_when_no_rank_gave_a_cause(lab):
+    launcher = """
+        import subprocess, sys
+        subprocess.run([sys.executable, "rank.py"], check=True)
+    """
+    complaint = "Timed out waiting 4000ms for recv operation to complete"
+    run = job(lab, launcher, rank=f"raise RuntimeError({complaint!r})")
+    assert root(run) == ("RuntimeError", complaint)
+
+
 def test_of_restarts_the_last_episode_counts(lab):
     first, second = (f"{PYTHON} -c 'raise {kind}(1)'" for kind in ("KeyError", "IndexError"))
     assert root(Diagnosed(lab, ["bash", "-c", f"{first} || {second}; exit $?"]))[0] == "IndexError"
