@@ -25,6 +25,11 @@ static const struct functions awaiting_requests[] = {
     {"*/grpc/_server.py", "wait_for_termination"},
 };
 
+static const struct functions awaiting_replies[] = {
+    {"*/http/client.py", "getresponse"},
+    {"*/httpcore*/_sync/http*.py", "_receive_response_headers _receive_response"},
+};
+
 static bool is_among(const struct functions *table, size_t count, const char *file,
                      const char *function)
 {
@@ -42,6 +47,11 @@ bool function_awaits_collectives(const char *file, const char *function)
 bool function_awaits_requests(const char *file, const char *function)
 {
     return is_among(awaiting_requests, COUNT(awaiting_requests), file, function);
+}
+
+bool function_awaits_reply(const char *file, const char *function)
+{
+    return is_among(awaiting_replies, COUNT(awaiting_replies), file, function);
 }
 
 bool collective_receives(const char *name)

@@ -10,6 +10,9 @@ bool function_awaits_collectives(const char *file, const char *function);
 /* Whether a server rests in it between requests. */
 bool function_awaits_requests(const char *file, const char *function);
 
+/* An HTTP client has sent its request, and none of the reply's body has come. */
+bool function_awaits_reply(const char *file, const char *function);
+
 /* Whether it is the kind in which the workers of a server wait for their leader's next order. */
 bool collective_receives(const char *name);
 

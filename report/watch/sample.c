@@ -92,17 +92,16 @@ static bool is_parked(const python_stack *stack)
 }
 
 /* The main thread speaks for the process, unless it is idle while another one works. One that
- * sleeps may be polling for a worker, but is not held up by a connection that is open in the
- * background. */
+ * sleeps or reads a terminal may be polling for a worker. But only one that waits for threads can
+ * be held up by their sleeps and connections. */
 static size_t leader_find(const struct look *look, const struct stacks *stacks,
                           struct thread_wait *wait)
 {
     size_t main = stacks->threads.count - 1, leader = main, asked = 0;
-    enum thread_state least = wait->state == THREAD_WAITING ? THREAD_SLEEPING : THREAD_DISK;
     if (stacks->threads.count < 2 || wait->state > THREAD_SLEEPING)
         return main;
-    /* One that sleeps is waited for only if the main thread waits for threads. */
-    least += least == THREAD_SLEEPING && !is_parked(&stacks->threads.items[main]);
+    bool awaits_threads = wait->state == THREAD_WAITING && is_parked(&stacks->threads.items[main]);
+    enum thread_state least = awaits_threads ? THREAD_SLEEPING : THREAD_DISK;
     for (size_t i = 0; i < main && asked < MOST_THREADS_ASKED; i++) {
         if (is_parked(&stacks->threads.items[i]))
             continue;

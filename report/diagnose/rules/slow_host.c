@@ -104,6 +104,19 @@ static void download_explain(const struct examination *exam, finding_list *findi
     finding_advise(finding, "Download it once before the job starts, or from a nearer mirror.");
 }
 
+/* The watcher cannot tell whether a silence ended in an answer or in a timeout. */
+static void silence_advise(struct finding *finding, bool may_have_answered)
+{
+    finding_advise(
+        finding,
+        text_format("%s that this machine can reach that host, and whether it needs a proxy. If "
+                    "the job can do without an answer, leave the request out or give it a shorter "
+                    "timeout.",
+                    may_have_answered ? "If it just takes that long to answer, as a model's server "
+                                        "may, nothing is wrong. Otherwise check"
+                                      : "Check"));
+}
+
 static void wait_explain(const struct examination *exam, finding_list *findings,
                          const source_use_list *uses, const struct source_use *use)
 {
@@ -126,10 +139,7 @@ static void wait_explain(const struct examination *exam, finding_list *findings,
     if (seen->is_hub && !hub_served_a_download(uses))
         hub_advise(finding, exam, use);
     else if (silent)
-        finding_advise(finding,
-                       "Check that this machine can reach that host, and whether it needs a proxy. "
-                       "If the job can do without an answer, leave the request out or give it a "
-                       "shorter timeout.");
+        silence_advise(finding, !seen->connects && !retried);
     else
         finding_advise(finding, "Check that this host answers from here. If it does, and the "
                                 "answer is the same at each start, keep that in a file.");

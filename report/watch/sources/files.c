@@ -124,7 +124,7 @@ static struct mapped_file largest_open_file(int pid, bool written)
     EACH (file, files) {
         if (file->number < STANDARD_STREAMS || !file_is_data(file->path) ||
             is_open_for_writing(file) != written ||
-            (written && text_matches_any("*.jsonl *.log", file->path)))
+            (written && text_matches_any("*.jsonl *.log *.out *.wandb *.tfevents.*", file->path)))
             continue;
         struct statx status = cached_status(pid, file->number);
         if ((int64_t)status.stx_size > best.size &&

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/knowledge/peer_calls.h"
 #include "report/knowledge/phases.h"
 #include "report/watch/process/procfs.h"
 #include "report/watch/sources/files.h"
@@ -133,17 +134,20 @@ static struct open_source *source_follow(const struct look *look, const char *wh
     return open;
 }
 
+/* A server's loop waits for requests, and only keeps an eye on its idle connections to hosts. */
 struct known_socket *sources_socket_of(const struct look *look, struct thread_wait *wait)
 {
-    bool all_local = true;
+    const uint64_t *to_host = NULL;
+    bool serves = false;
     EACH (inode, wait->sockets) {
-        struct known_socket *socket = socket_know(look->member, look->job, *inode);
-        if (socket->end == END_HOST)
-            return socket;
-        all_local &= socket->end == END_LOCAL;
+        enum socket_end end = socket_know(look->member, look->job, *inode)->end;
+        to_host = !to_host && end == END_HOST ? inode : to_host;
+        serves |= end == END_SERVING;
     }
+    if (to_host && !serves)
+        return socket_know(look->member, look->job, *to_host);
     if (wait->state == THREAD_SOCKET)
-        wait->state = all_local && !wait->in_event_loop ? THREAD_PROCESS : THREAD_WAITING;
+        wait->state = serves || wait->in_event_loop ? THREAD_WAITING : THREAD_PROCESS;
     return NULL;
 }
 
@@ -152,6 +156,16 @@ static void subject_set(struct doing *doing, enum activity activity, const char 
     doing->activity = activity;
     if (what != doing->what)
         snprintf(doing->what, sizeof doing->what, "%s", what);
+}
+
+/* Nothing has come yet that could be saved, so a file that grows then holds the job's own results.
+ * A client of an API spends its time so. */
+static bool awaits_reply(const python_stack *stack)
+{
+    for (size_t i = 0; stack && i < stack->count; i++)
+        if (function_awaits_reply(stack->items[i].file, stack->items[i].function))
+            return true;
+    return false;
 }
 
 static void host_judge(const struct look *look, struct doing *doing, int tid,
@@ -178,7 +192,8 @@ static void host_judge(const struct look *look, struct doing *doing, int tid,
         is_hub && request.path ? hub_copy_find(member, request.path) : COPY_UNKNOWN;
     open->hub_copy = copy > open->hub_copy ? copy : open->hub_copy;
     if (look->now >= open->next_look) {
-        const char *written = file_being_written(member->pid);
+        const char *written =
+            !is_hub && awaits_reply(stack) ? NULL : file_being_written(member->pid);
         if (written)
             snprintf(open->saved_to, sizeof open->saved_to, "%s", written);
         open->next_look = look->now + LOOK_PAUSE_NS + (look->now - open->from) / 4;

@@ -74,6 +74,7 @@ def test_any_clients_host_is_named_and_the_rest_of_its_url_is_not_saved(lab):
         run = diagnosed(lab, script, PORT=port)
     said = words(run.only("slow-host", "warning"))
     assert f"localhost:{port}" in said and "job.py: phone_home" in said and "HF_" not in said
+    assert "takes that long to answer" in said
     assert profile_rows(run.report)["network", f"localhost:{port}"] >= 5
     assert b"sesame" not in gzip.decompress(run.result.trace.read_bytes())
 
@@ -101,6 +102,46 @@ def test_a_server_of_the_jobs_own_is_the_reason_and_no_host(lab):
     """
     run = diagnosed(lab, script)
     assert profile_rows(run.report)["other", "job.py: answer"] >= 3 and run.ids == []
+
+
+IDLE_WITH_A_CONNECTION = {
+    "server": """
+    import asyncio, os
+    async def serve():
+        database = await asyncio.open_connection("127.0.0.1", int(os.environ["PORT"]))
+        server = await asyncio.start_server(print, "127.0.0.1", 0)
+        await asyncio.sleep(5.5)
+    asyncio.run(serve())
+    """,
+    "prompt": """
+    import os, socket, threading
+    events = socket.create_connection(("127.0.0.1", int(os.environ["PORT"])))
+    threading.Thread(target=events.recv, args=[1], daemon=True).start()
+    keyboard, terminal = os.openpty()
+    threading.Timer(5.5, os.write, [keyboard, b"y\\n"]).start()
+    os.read(terminal, 2)
+    """,
+}
+
+
+@pytest.mark.parametrize("job", IDLE_WITH_A_CONNECTION)
+def test_an_idle_job_does_not_wait_for_its_open_connections(lab, job):
+    with silent_host() as port:
+        assert diagnosed(lab, IDLE_WITH_A_CONNECTION[job], PORT=port).ids == []
+
+
+def test_the_results_of_an_apis_client_are_no_download(lab):
+    script = """
+    import os, urllib.request
+    with open("results.csv", "wb", buffering=0) as results:
+        for _ in range(12):
+            try: urllib.request.urlopen(f"http://127.0.0.1:{os.environ['PORT']}", timeout=0.5)
+            except OSError: results.write(bytes(100_000))
+    """
+    with silent_host() as port:
+        run = diagnosed(lab, script, PORT=port)
+    assert "the job waited" in finding_of(run, "slow-host")["headline"]
+    assert "download" not in json.dumps(run.report["findings"])
 
 
 def test_a_download_into_a_container_will_recur(lab):
