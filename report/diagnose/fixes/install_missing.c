@@ -7,6 +7,7 @@
 #include "report/base/version.h"
 #include "report/diagnose/fixes/builds.h"
 #include "report/diagnose/fixes/paste.h"
+#include "report/diagnose/fixes/plan.h"
 #include "report/diagnose/fixes/run_fix.h"
 #include "report/diagnose/rules/analysis/replacement.h"
 #include "report/diagnose/rules/base/owners.h"
@@ -205,16 +206,60 @@ static void wheels_add(struct change *change, struct finding *finding,
     change->upgrade = supply->problems->items[0]->kind == PROBLEM_SYMBOL;
 }
 
+/* The installed wheels that this one would write over. */
+static package_selection overwritten_by(const struct python *python, const char *wheel)
+{
+    package_selection packages = {0};
+    EACH (package, python->packages)
+        if (wheels_share_files(package->name, metadata_requirement(wheel).name))
+            *LIST_ADD(packages) = package;
+    return packages;
+}
+
+/* A framework that was installed without its requirements lacks more than the libraries that failed
+ * first. Named in the command, it has the installer bring them all, and the wheels of an earlier
+ * CUDA that they would write over go first. A project's tool does all that by itself. */
+static void requirements_complete(struct change *change, const struct examination *exam,
+                                  const struct package *framework)
+{
+    struct plan plan = plan_start(exam, change);
+    if (!framework || framework->route != ROUTE_INDEX || package_is_condas(framework) ||
+        plan.installer->sync || !change->install.count)
+        return;
+    bool lacks_more = false;
+    text_list leftovers = {0};
+    EACH (need, framework->requires) {
+        if (need->version || need->extra)
+            continue;
+        if (text_has(need->specifiers, "+")) /* the usual index has no such build */
+            return;
+        lacks_more |=
+            wheel_holds_gpu_tools(need->name) && !requirement_among(&change->install, need->name);
+        package_selection rivals = overwritten_by(plan.python, need->name);
+        EACH (rival, rivals) {
+            if ((*rival)->required_by.count)
+                return;
+            texts_add_once(&leftovers, (*rival)->name);
+        }
+    }
+    if (!lacks_more)
+        return;
+    texts_add(&change->hold, framework->name);
+    change->remove = leftovers;
+    change->megabytes = 0;
+}
+
 /* Whether a wheel would replace, or write over, one that another package needs. */
 static bool would_harm(const struct examination *exam, const struct change *change,
                        const struct supply *supply)
 {
     const struct python *python = facts_python(exam->facts, change->near);
-    EACH (wheel, supply->wheels)
-        EACH (package, python->packages)
-            if (package->required_by.count &&
-                wheels_share_files(package->name, metadata_requirement(*wheel).name))
+    EACH (wheel, supply->wheels) {
+        package_selection rivals = overwritten_by(python, *wheel);
+        EACH (rival, rivals)
+            if ((*rival)->required_by.count)
                 return true;
+    }
     return !change->upgrade && change_broken_pins(exam, change).count;
 }
 
@@ -225,6 +270,14 @@ static const char *summary_of(const struct examination *exam, const struct chang
     const char *summary = change->library_path.count
                               ? "Install what it needs, and put that on the library path"
                               : "Install what it needs";
+    if (change->hold.count)
+        summary = text_format("%s, with the other requirements that %s lacks. The download may be "
+                              "large",
+                              summary, change->hold.items[0]);
+    if (change->remove.count)
+        summary = text_format("%s. It first removes %s, which nothing requires and which the new "
+                              "wheels would write over",
+                              summary, texts_join_prose(&change->remove));
     if (python && supply->release)
         EACH (other, python->packages)
             if (other->cuda && version_part(other->cuda, 0) != supply->cuda)
@@ -285,6 +338,8 @@ void install_advise(struct finding *finding, const struct examination *exam,
     bool by_conda = change_is_by_conda(exam, &change);
     if (by_conda)
         change.library_path.count = 0;
+    else if (python && !change.upgrade)
+        requirements_complete(&change, exam, exam_framework(exam, first));
     bool harmful = python && !by_conda && supply.wheels.count && would_harm(exam, &change, &supply);
     if (harmful)
         finding_say(finding, "",

@@ -42,6 +42,23 @@ def test_the_frameworks_own_requirement_is_advised(lab):
     assert commands(finding)[0].endswith("pip install nvidia-cublas-cu12==12.4.5.8")
 
 
+@pytest.mark.parametrize("old_is_needed", [False, True])
+def test_a_framework_without_its_requirements_gets_them_all(lab, old_is_needed):
+    env = Environment(lab)
+    absent = lab.library("build/libcufile.so.0")
+    torch = env.library("torch/lib/libtorch_cuda.so", needs=[absent])
+    env.package("torch", "2.9.0", [torch], ["nvidia-cufile==1.15", "nvidia-cudnn-cu13==9.13"])
+    lab.write(env.site / "torch/version.py", "cuda = '13.0'\n")
+    env.wheel("nvidia-cudnn-cu12", "9.1.0.70", "nvidia/cudnn/lib/libcudnn.so.9")
+    env.package("other", "1.0", requires=["nvidia-cudnn-cu12"] * old_is_needed)
+    finding = Diagnosed(lab, env.loading(torch)).only("library-missing")
+    steps = [step for step in commands(finding)[0].split(" && ") if " pip " in step]
+    pip = f"{env.python} -m pip"
+    narrow = f"{pip} install nvidia-cufile==1.15"
+    whole = [f"{pip} uninstall -y nvidia-cudnn-cu12", f"{narrow} torch==2.9.0"]
+    assert steps == ([narrow] if old_is_needed else whole)
+
+
 def test_a_wheel_that_is_listed_without_its_files_is_installed_by_force(lab):
     env = Environment(lab)
     gone = env.wheel("nvidia-cudnn-cu12", "9.1.0.70", "nvidia/cudnn/lib/libcudnn.so.9")
