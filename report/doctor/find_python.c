@@ -9,6 +9,8 @@
 #include "report/machine/loads/program.h"
 #include "report/machine/survey.h"
 
+enum { MOST_LINKS = 40 };
+
 static bool job_take(struct job *job, const char *program)
 {
     /* A folder goes before a program of its name: "env" is both. */
@@ -40,12 +42,34 @@ static bool is_python(const struct job *job)
             text_starts(path_base(job->exe), "python"));
 }
 
+/* An environment outlives the Python that it was made from, as after an upgrade of the system.
+ * `place` is its folder or its interpreter. To pass it over would be to judge another Python. */
+static bool is_whole(const char *place, struct failure *failure)
+{
+    const char *link = disk_has_folder(place) ? path_join(place, "bin/python") : place;
+    if (disk_has(link) || !disk_link_target(link))
+        return true;
+    const char *target = link;
+    for (int hops = 0; hops < MOST_LINKS && disk_link_target(target); hops++)
+        target = path_join(path_folder(target), disk_link_target(target));
+    return fail(failure,
+                "%s is a link to %s, which is gone. Install that Python again, or make the "
+                "environment anew.",
+                link, target);
+}
+
 /* Where a project has several environments, its tool runs the one called default. */
 static const char *environment_in(const char *folder)
 {
     for (size_t i = 0; installer_at(i); i++) {
         const char *home = installer_at(i)->home;
-        text_list found = home ? disk_glob(folder, path_join(home, "bin/python")) : (text_list){0};
+        text_list programs = home ? disk_glob(folder, path_join(home, "bin")) : (text_list){0};
+        text_list found = {0};
+        EACH (each, programs) {
+            const char *python = path_join(*each, "python");
+            if (disk_has(python) || disk_link_target(python))
+                texts_add(&found, python);
+        }
         EACH (python, found)
             if (found.count == 1 || text_ends(*python, "/default/bin/python"))
                 return *python;
@@ -77,11 +101,16 @@ bool python_find(struct job *job, const char *wish, struct failure *failure)
                             getenv("CONDA_PREFIX"),
                             "python",
                             "python3"};
+    if (wish && !is_whole(wish, failure))
+        return false;
     if (wish && !job_take(job, wish))
         return fail(failure, "--python %s: there is no such program", wish);
-    for (size_t i = 0; i < COUNT(active) && !job->exe; i++)
+    for (size_t i = 0; i < COUNT(active) && !job->exe; i++) {
+        if (text_has(active[i], "/") && !is_whole(active[i], failure))
+            return false;
         if (!active[i] || !*active[i] || !job_take(job, active[i]))
             *job = survey_own_job(NULL);
+    }
     if (!job->exe)
         return true;
     shim_resolve(job);

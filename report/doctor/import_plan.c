@@ -33,6 +33,24 @@ static text_list top_modules(const struct installed *package)
     return names;
 }
 
+/* A part of a namespace has no module at the top: `jax_plugins.cuda` of jax-plugins-cuda. Only its
+ * name vouches that a folder further down is meant to be imported from the site. */
+static const char *namespace_module(const struct installed *package)
+{
+    const char *name = package->package.name;
+    const char *plain = text_replace(name, "-", "_");
+    if (!is_public_name(plain))
+        return NULL;
+    for (const char *at = name; (at = strchr(at, '-')); at++) {
+        int length = (int)(at - name);
+        const char *path = text_format("%.*s/%s", length, plain, plain + length + 1);
+        if (is_public_name(path_base(path)) &&
+            disk_has(text_format("%s/%s/__init__.py", package->package.site, path)))
+            return text_replace(path, "/", ".");
+    }
+    return NULL;
+}
+
 /* The one that the package is named after, or else its first: `cupy` of cupy-cuda13x. */
 static const char *main_module(const struct installed *package)
 {
@@ -42,7 +60,7 @@ static const char *main_module(const struct installed *package)
         if (text_starts(own, text_format("%s-", metadata_normal_name(*name))) &&
             (!best || strlen(*name) > strlen(best)))
             best = *name;
-    return best || !names.count ? best : names.items[0];
+    return best ? best : names.count ? names.items[0] : namespace_module(package);
 }
 
 static text_list modules_to_import(const struct python_packages *packages,

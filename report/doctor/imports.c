@@ -36,6 +36,22 @@ struct importer {
     unsigned broken; /* the set of frameworks whose import failed */
 };
 
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static volatile sig_atomic_t stopped_by;
+
+static void stop_note(int number)
+{
+    stopped_by = number;
+}
+
+/* The handler breaks off a wait. A signal that is ignored, as under nohup, stays so. */
+static void stops_handle(void (*handler)(int))
+{
+    for (size_t i = 0; i < COUNT(stop_signals); i++)
+        if (signal(stop_signals[i], SIG_IGN) != SIG_IGN)
+            sigaction(stop_signals[i], &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
 static void child_prepare(const struct importer *importer, const struct launch *launch)
 {
     const char *old = text_or(getenv("LD_PRELOAD"), ""), *own = importer->setup->library;
@@ -115,7 +131,8 @@ static void import_end(struct importer *importer, struct slot *slot, int status)
                                   .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
     launch_record_end(&slot->launch, &ending);
     close(slot->launch.file);
-    importer->results[slot->check] = result_read(&slot->launch, &ending);
+    if (!stopped_by)
+        importer->results[slot->check] = result_read(&slot->launch, &ending);
     if (ending_failed(&ending))
         importer->broken |= framework_set_of(importer->checks->items[slot->check].package.name);
     slot->launch.pid = 0;
@@ -126,6 +143,9 @@ static void import_end(struct importer *importer, struct slot *slot, int status)
 static void imports_await(struct importer *importer, size_t most_left)
 {
     while (importer->running > most_left) {
+        for (size_t i = 0; stopped_by && i < MOST_AT_ONCE; i++)
+            if (importer->slots[i].launch.pid)
+                kill(importer->slots[i].launch.pid, SIGKILL);
         int status;
         pid_t child = wait(&status);
         if (child < 0 && errno != EINTR)
@@ -149,7 +169,7 @@ static bool wave_run(struct importer *importer, bool of_frameworks, struct failu
             continue;
         }
         imports_await(importer, importer->most_running - 1);
-        started = import_start(importer, i, failure);
+        started = !stopped_by && import_start(importer, i, failure);
     }
     imports_await(importer, 0);
     return started;
@@ -180,6 +200,7 @@ struct import_result *imports_run(const struct job *python, const package_check_
     importer.results = results.items;
     importer.most_running = processors_count() < MOST_AT_ONCE ? processors_count() : MOST_AT_ONCE;
     signal(SIGCHLD, SIG_DFL);
+    stops_handle(stop_note);
     setup->progress(0, importer.total);
     bool ran = wave_run(&importer, true, failure) && wave_run(&importer, false, failure);
 
@@ -189,5 +210,8 @@ struct import_result *imports_run(const struct job *python, const package_check_
     EACH (run, runs)
         run_remove(*run, &(struct failure){0});
     rmdir(folder);
+    stops_handle(SIG_DFL);
+    if (stopped_by)
+        raise(stopped_by);
     return ran ? results.items : NULL;
 }

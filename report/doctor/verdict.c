@@ -104,6 +104,7 @@ static void outlook_find(struct stack *stack, const struct examination *exam,
 {
     bool other_gpu = exam->trace->other_gpu;
     text_list rests_on = {0};
+    texts_add_once(&rests_on, stack->package ? stack->package->name : NULL);
     EACH (check, *checks)
         if (is_of_stack(check, stack)) {
             rests_on = texts_joined(rests_on, check->rests_on);

@@ -88,6 +88,21 @@ void check_lost_libraries(const struct examination *exam, finding_list *findings
     reinstall_want(finding, exam, first);
 }
 
+/* Only the user knows where the folder went, so no command can be given whole. */
+static void lost_project_explain(const struct examination *exam, finding_list *findings,
+                                 const struct open_conflict *open, const struct package *package)
+{
+    struct finding *finding = findings_explain_conflict(
+        findings, open, "%s was installed in place, from a folder that is not there",
+        wording_party(&open->conflict.provider));
+    finding->severity = SEVERITY_ERROR;
+    packages_add_once(&finding->packages, package);
+    finding_say(finding, "folder", "%s", wording_path(exam->process, open->conflict.folder));
+    finding_advise(finding, "Put the folder back, or mount it. If it has moved, repeat the "
+                            "editable install (-e) from its new place. If you no longer need the "
+                            "package, uninstall it.");
+}
+
 void check_lost_modules(const struct examination *exam, finding_list *findings)
 {
     open_conflict_list open = exam_open_conflicts(exam, CONFLICT_LOST_FILE, CONFLICT_OTHER_PYTHON);
@@ -96,6 +111,10 @@ void check_lost_modules(const struct examination *exam, finding_list *findings)
         const struct package *package = exam_party_package(exam, &conflict->provider);
         if (!package)
             continue;
+        if (conflict->folder && !conflict->file) {
+            lost_project_explain(exam, findings, each, package);
+            continue;
+        }
         bool lost = conflict->kind == CONFLICT_LOST_FILE;
         struct finding *finding =
             findings_explain_conflict(findings, each,

@@ -69,6 +69,16 @@ static bool is_namespace_file(const struct listed_file *file)
     return text_ends(file->path, "/__init__.py") && file->size <= LARGEST_NAMESPACE_FILE;
 }
 
+/* Uninstalling one package of a namespace, as any of NVIDIA's wheels for CUDA 12, takes the
+ * __init__.py of them all. Python imports a folder that has none, so that is no loss if the file
+ * was empty or only declared the namespace. */
+static bool is_needless(const struct walk *walk, const struct listed_file *file)
+{
+    bool at_top = strchr(file->path, '/') == strrchr(file->path, '/');
+    return is_namespace_file(file) && file->hash && walk->names->count &&
+           (!file->size || (walk->shares && at_top));
+}
+
 static void source_claim(struct walk *walk, const struct listed_file *listed)
 {
     struct listed_file *file = NEW(struct listed_file);
@@ -100,7 +110,7 @@ static void file_visit(const struct listed_file *file, void *data)
         return;
     /* An image may keep a module's bytecode in place of its source. */
     if (!names_have(walk->names, name) && !names_have(walk->names, text_format("%sc", name)) &&
-        loss_weight(file->path) > loss_weight(walk->lost) &&
+        loss_weight(file->path) > loss_weight(walk->lost) && !is_needless(walk, file) &&
         (!text_ends(name, ".py") || top_is_own(walk->package, file->path)))
         walk->lost = text_copy(file->path);
     if (walk->shares && text_ends(name, ".py"))
@@ -122,6 +132,14 @@ static struct conflict loss_of(struct installed *installed, const char *file)
                              .file = path_join(installed->package.site, file)};
 }
 
+/* An editable install lists only its pointers, which outlive the folder that they name. */
+static bool has_lost_project(const struct installed *installed)
+{
+    const struct package *package = &installed->package;
+    return package->route == ROUTE_EDITABLE && package->source && !disk_has(package->source) &&
+           !installed->projects.count && !installed->folders.count && !installed->modules.count;
+}
+
 conflict_list audit_listed_files(const struct audit *audit)
 {
     conflict_list found = {0};
@@ -129,6 +147,11 @@ conflict_list audit_listed_files(const struct audit *audit)
     EACH (each, audit->packages) {
         if ((*each)->conda_record)
             continue;
+        if (has_lost_project(*each) && audit->roles[(*each)->number].needed &&
+            found.count < MOST_FAULTS)
+            *LIST_ADD(found) =
+                (struct conflict){CONFLICT_LOST_FILE, .provider = party_of_installed(*each),
+                                  .folder = (*each)->package.source};
         walk.package = *each;
         walk.shares = index_shares_folder(audit->index, *each);
         walk.folder = walk.lost = NULL;

@@ -38,7 +38,7 @@ enum conflict_kind {
     CONFLICT_ABSENT,       /* the module `name` is nowhere that this Python looks */
     CONFLICT_UNBUILT,      /* Python was built without its own module `name` */
     CONFLICT_SHADOWED,     /* the user's `file` was imported in place of the provider's `name` */
-    CONFLICT_LOST_FILE,    /* the provider's `file` has been deleted */
+    CONFLICT_LOST_FILE,    /* the provider's `file`, or its project's `folder`, is gone */
     CONFLICT_OTHER_PYTHON, /* the provider's `file` was compiled for another Python */
     CONFLICT_TWO_RELEASES, /* the provider's folder holds release `name` of it too */
 };

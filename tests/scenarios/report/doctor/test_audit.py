@@ -1,5 +1,8 @@
 """`doctor` on how packages fit each other: what `pip check` finds, and what it cannot."""
 
+import json
+import shutil
+
 import pytest
 
 from harness.doctor import doctor, faults
@@ -162,7 +165,7 @@ def test_a_module_that_is_gone(site):
 
 
 def test_a_symbol_that_went_with_the_lost_files_is_no_second_fault(site):
-    gone = site.lab.write(site.site / "runtime/__init__.py", "")
+    gone = site.lab.write(site.site / "runtime/__init__.py", "from . import _c")
     site.package("runtime", "1.0", [gone, site.library("runtime/_c.abi3.so", calls("host"))])
     gone.unlink()
     assert "has lost its module" in only(ask(site), "broken-build", "error")["headline"]
@@ -241,3 +244,49 @@ def test_only_the_first_of_very_many_failures_get_findings(site):
     answer = ask(site)
     assert [package["state"] for package in answer["packages"]] == ["fails"] * 130
     assert len(answer["findings"]) == 100 and "at most 100" in answer["caveats"][0]
+
+
+@pytest.mark.parametrize("requires", [["torch"], []])
+def test_an_editable_install_whose_folder_has_moved(site, requires):
+    torch(site)
+    project = site.lab.write("project/tuner/__init__.py", "").parent.parent
+    site.package("tuner", "1.0", [site.lab.write(site.site / "t.pth", f"{project}\n")], requires)
+    origin = {"url": project.as_uri(), "dir_info": {"editable": True}}
+    site.lab.write(site.site / "tuner-1.0.dist-info/direct_url.json", json.dumps(origin))
+    assert ask(site)["findings"] == []
+    project.rename(site.lab / "moved")
+    answer = ask(site)
+    assert outlook(answer) == "ready"
+    if requires:
+        finding = only(answer, "broken-build", "error")
+        assert "tuner 1.0 was installed in place" in words(finding)
+        assert "project" in words(finding)
+    else:
+        assert answer["findings"] == []
+
+
+def test_a_framework_whose_folder_is_gone_has_no_good_verdict(site):
+    site.install("torch", "2.5.1", "")
+    shutil.rmtree(site.site / "torch")
+    assert outlook(ask(site)) == "broken"
+
+
+@pytest.mark.parametrize("way", ["folder", "interpreter", "active", "project"])
+def test_an_environment_whose_python_is_gone_is_not_passed_over(lab, way):
+    python = lab.link(".venv/bin/python", "python3")
+    lab.link(".venv/bin/python3", lab / "gone/python3.9")
+    named = {"folder": ["--python", lab / ".venv"], "interpreter": ["--python", python]}
+    env = {"VIRTUAL_ENV": lab / ".venv"} if way == "active" else None
+    result = lab.cudatrace("doctor", *named.get(way, []), env=env)
+    assert result.returncode == 2 and "gone/python3.9, which is gone" in result.stderr
+
+
+@pytest.mark.parametrize("code", ["", "from pkgutil import extend_path"])
+def test_a_namespace_does_without_the_file_that_an_uninstall_took(site, code):
+    torch(site)
+    for part in ("cublas", "cufft"):
+        files = {"nvidia/__init__.py": code, f"nvidia/{part}/__init__.py": ""}
+        site.install(f"nvidia-{part}-cu12", "12.0", files)
+    (site.site / "nvidia/__init__.py").unlink()
+    assert site.lab.run([site.python, "-c", "import nvidia.cublas"]).returncode == 0
+    assert ask(site)["findings"] == []

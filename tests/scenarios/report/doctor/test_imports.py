@@ -1,5 +1,7 @@
 """`doctor --import`: what only an import shows."""
 
+import signal
+
 import pytest
 
 from harness.doctor import doctor, faults
@@ -102,3 +104,18 @@ def test_a_module_that_is_cut_short_is_no_matter_of_releases(site):
     finding = imported(site)[0]["broken-build"]
     assert finding["headline"] == "tuner 1.0 has only a part of its file tuner/__init__.py"
     assert "--force-reinstall" in commands(finding)[0]
+
+
+def test_a_part_of_a_namespace_is_imported(site):
+    site.install("acme-gpu-ops", "1.0", {"acme/gpu_ops/__init__.py": "1 / 0"}, ["torch"])
+    assert imported(site)[1]["acme-gpu-ops"]["imports"] is False
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_doctor_leaves_no_traces_behind(site, number):
+    code = f"import os, time\nwhile True: os.kill(os.getppid(), {number.value}); time.sleep(1)"
+    site.install("tuner", "1.0", code, ["torch"])
+    env = {"TMPDIR": site.lab.folder("scratch")}
+    result = site.lab.cudatrace("doctor", "--python", site.python, "--import", env=env)
+    assert (result.returncode, result.stdout) == (-number, "")
+    assert not list((site.lab / "scratch").iterdir())
