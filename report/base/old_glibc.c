@@ -13,7 +13,8 @@ int statx(int folder, const char *path, int flags, unsigned mask, struct statx *
         return 0;
     if (errno != ENOSYS || fstatat(folder, path, &plain, flags & ~AT_STATX_DONT_SYNC) != 0)
         return -1;
-    *status =
-        (struct statx){.stx_size = (uint64_t)plain.st_size, .stx_mtime.tv_sec = plain.st_mtime};
+    *status = (struct statx){.stx_mode = (uint16_t)plain.st_mode,
+                             .stx_size = (uint64_t)plain.st_size,
+                             .stx_mtime.tv_sec = plain.st_mtime};
     return 0;
 }

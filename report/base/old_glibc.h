@@ -31,11 +31,13 @@ pid_t wait(int *status);
 #endif
 
 #ifndef STATX_SIZE
-enum { STATX_MTIME = 0x40, STATX_SIZE = 0x200, AT_STATX_DONT_SYNC = 0x4000 };
+enum { STATX_TYPE = 0x1, STATX_MTIME = 0x40, STATX_SIZE = 0x200, AT_STATX_DONT_SYNC = 0x4000 };
 
 /* The kernel's 256 bytes, with names for the members that we read. */
 struct statx {
-    char before_size[40];
+    char before_mode[28];
+    uint16_t stx_mode;
+    char before_size[10];
     uint64_t stx_size;
     char before_time[64];
     struct {

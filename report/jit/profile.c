@@ -8,6 +8,7 @@
 #include "report/base/text.h"
 #include "report/base/units.h"
 #include "report/jit/awaited.h"
+#include "report/jit/background.h"
 
 /* The start is over at the first pause of this length that is also longer than all before it. */
 static const double least_pause = 10;
@@ -117,28 +118,32 @@ static void spans_claim(claim_list *claims, const struct profile *profile,
     }
 }
 
-static int depth_of(const struct map *parents, const struct watched *watched)
+static int depth_of(const struct map *by_pid, const struct watched *watched)
 {
     int depth = 0;
-    while (depth < DEEPEST - 1 && (watched = map_get(parents, text_format("%d", watched->ppid))))
+    while (depth < DEEPEST - 1 && (watched = watched_parent(by_pid, watched)))
         depth++;
     return depth;
 }
 
 static void stretches_claim(claim_list *claims, const struct profile *profile,
-                            const struct trace *trace, const struct watched *watched, int depth)
+                            const struct trace *trace, const struct watched *watched,
+                            const struct map *by_pid)
 {
     double offset = offset_of(profile, watched->watch->start_us);
+    int depth = depth_of(by_pid, watched);
     EACH (stretch, watched->stretches) {
         if (spans_serve(watched, stretch->activity))
             continue;
         const char *what = watched_stretch_subject(watched, stretch);
         if (!what && stretch->activity == ACTIVITY_IMPORT)
             what = loaded_module_name(trace, watched, stretch->start, stretch->ns);
+        bool in_background = stretch->activity == ACTIVITY_NETWORK &&
+                             watched_is_in_background(by_pid, watched, stretch->start, stretch->ns);
         *LIST_ADD(*claims) = (struct claim){offset + units_seconds(stretch->start),
                                             offset + units_seconds(stretch->start + stretch->ns),
                                             stretch->activity,
-                                            stretch_weight(stretch, depth),
+                                            in_background ? 0 : stretch_weight(stretch, depth),
                                             .what = what,
                                             watched,
                                             stretch};
@@ -148,12 +153,10 @@ static void stretches_claim(claim_list *claims, const struct profile *profile,
 static void watch_claim(claim_list *claims, const struct profile *profile,
                         const struct trace *trace, const struct watch *watch)
 {
-    struct map by_pid = {0};
-    EACH (watched, watch->processes)
-        map_put(&by_pid, text_format("%d", (*watched)->pid))->value = *watched;
+    struct map by_pid = watched_by_pid(watch);
     EACH (watched, watch->processes) {
         spans_claim(claims, profile, trace, *watched);
-        stretches_claim(claims, profile, trace, *watched, depth_of(&by_pid, *watched));
+        stretches_claim(claims, profile, trace, *watched, &by_pid);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "report/diagnose/fixes/locks.h"
 #include "report/diagnose/rules/ranks/hang.h"
 #include "report/diagnose/rules/wording/locks.h"
+#include "report/jit/background.h"
 #include "report/render/shell.h"
 
 const char *wait_notice(const struct lock_wait *wait)
@@ -42,16 +43,18 @@ const char *hang_notice(const struct standstill *standstill)
 
 const struct watched_source *silent_host_find(const struct trace *trace)
 {
-    EACH (watch, trace->watches)
+    EACH (watch, trace->watches) {
+        struct map by_pid = watched_by_pid(*watch);
         EACH (each, (*watch)->processes) {
             const struct watched_span *span = watched_current_span(*each);
             const struct watched_source *last =
                 (*each)->sources.count ? &(*each)->sources.items[(*each)->sources.count - 1] : NULL;
             if (span && last && span->activity == ACTIVITY_NETWORK &&
                 text_equal(span->what, last->what) && last->silent_ns >= span->ns / 4 &&
-                !last->bytes)
+                !last->bytes && !watched_is_in_background(&by_pid, *each, span->start, span->ns))
                 return last;
         }
+    }
     return NULL;
 }
 

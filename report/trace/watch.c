@@ -36,6 +36,20 @@ const struct watched_span *watched_current_span(const struct watched *watched)
     return last && last->unfinished ? last : NULL;
 }
 
+size_t watched_stretch_after(const struct watched *watched, int64_t time_us)
+{
+    size_t first = 0;
+    for (size_t high = watched->stretches.count; first < high;) {
+        size_t middle = (first + high) / 2;
+        const struct watched_stretch *stretch = &watched->stretches.items[middle];
+        if (watched->watch->start_us + (stretch->start + stretch->ns) / 1000 <= time_us)
+            first = middle + 1;
+        else
+            high = middle;
+    }
+    return first;
+}
+
 bool watched_span_is_last(const struct watched *watched, const struct watched_span *span)
 {
     /* The end of a process is seen at the next sample. */

@@ -124,6 +124,9 @@ const char *watched_stretch_subject(const struct watched *watched,
 /* The span that it was in when the watch last looked, or NULL. */
 const struct watched_span *watched_current_span(const struct watched *watched);
 
+/* The place of the first stretch that ends after that time since 1970, or else their count. */
+size_t watched_stretch_after(const struct watched *watched, int64_t time_us);
+
 /* Whether the span goes on, or was ended only by the end of the job. */
 bool watched_span_is_last(const struct watched *watched, const struct watched_span *span);
 

@@ -38,15 +38,20 @@ static void offline_advise(struct finding *finding, const struct source_use *use
     finding_wants(finding, (struct remedy){.fix = fix});
 }
 
+static bool job_succeeded(const struct examination *exam)
+{
+    const struct ending *ending = trace_ending(exam->trace);
+    return ending->known && !ending_failed(ending);
+}
+
 /* Offline, the client fails on any file that it has not cached. A job that succeeded though the Hub
  * gave it nothing needs no such file. */
 static void hub_advise(struct finding *finding, const struct examination *exam,
                        const struct source_use *use)
 {
-    const struct ending *ending = trace_ending(exam->trace);
-    bool succeeded = ending->known && !ending_failed(ending);
     enum hub_copy copy = use->seen.hub_copy;
-    if (succeeded && (was_silent(use) || copy == COPY_OF_FILE || copy == COPY_OF_OTHERS)) {
+    if (job_succeeded(exam) &&
+        (was_silent(use) || copy == COPY_OF_FILE || copy == COPY_OF_OTHERS)) {
         offline_advise(
             finding, use,
             "The job needed no download. Have it use its cache without asking the Hub:", false);
@@ -139,7 +144,7 @@ static void wait_explain(const struct examination *exam, finding_list *findings,
     if (seen->is_hub && !hub_served_a_download(uses))
         hub_advise(finding, exam, use);
     else if (silent)
-        silence_advise(finding, !seen->connects && !retried);
+        silence_advise(finding, !seen->connects && !retried && job_succeeded(exam));
     else
         finding_advise(finding, "Check that this host answers from here. If it does, and the "
                                 "answer is the same at each start, keep that in a file.");

@@ -87,6 +87,14 @@ const char *procfs_link(int pid, const char *file)
     return disk_link_target(procfs_path(pid, file));
 }
 
+struct statx procfs_descriptor(int pid, int descriptor)
+{
+    struct statx status = {0};
+    statx(AT_FDCWD, text_format("/proc/%d/fd/%d", pid, descriptor), AT_STATX_DONT_SYNC,
+          STATX_TYPE | STATX_SIZE | STATX_MTIME, &status);
+    return status;
+}
+
 static int status_number(int pid, const char *label, size_t column)
 {
     struct buffer status = procfs_read(pid, "status");

@@ -3,6 +3,8 @@
 #ifndef REPORT_WATCH_PROCESS_PROCFS_H
 #define REPORT_WATCH_PROCESS_PROCFS_H
 
+#include <sys/stat.h>
+
 #include "report/base/text.h"
 #include "report/trace/watch.h"
 
@@ -31,6 +33,9 @@ text_list procfs_texts(int pid, const char *file);
 
 /* Where "exe" or "cwd" leads, or NULL. */
 const char *procfs_link(int pid, const char *file);
+
+/* The type, size and time of an open file, as cached: a file server that hangs is not asked. */
+struct statx procfs_descriptor(int pid, int descriptor);
 
 /* The process that a thread belongs to, or NOT_KNOWN. */
 int procfs_process_of(int thread);

@@ -61,11 +61,13 @@ static void descriptor_take(struct thread_wait *wait, int pid, int descriptor, b
     const char *target = procfs_link(pid, text_format("fd/%d", descriptor));
     if (text_starts(target, "socket:["))
         *LIST_ADD(wait->sockets) = strtoull(target + strlen("socket:["), NULL, 10);
+    bool has_path = text_starts(target, "/") && !text_starts(target, "/dev/");
     if (wait->sockets.count) {
         wait->state = THREAD_SOCKET;
-    } else if (text_starts(target, "pipe:[")) {
+    } else if (text_starts(target, "pipe:[") ||
+               (has_path && S_ISFIFO(procfs_descriptor(pid, descriptor).stx_mode))) {
         wait->state = THREAD_PROCESS;
-    } else if (text_starts(target, "/") && !text_starts(target, "/dev/")) {
+    } else if (has_path) {
         wait->state = THREAD_DISK;
         wait->file = reads ? target : NULL;
         wait->descriptor = descriptor;

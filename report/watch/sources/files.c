@@ -34,17 +34,9 @@ bool file_is_data(const char *path)
                              path);
 }
 
-static struct statx cached_status(int pid, int descriptor)
-{
-    struct statx status = {0};
-    statx(AT_FDCWD, text_format("/proc/%d/fd/%d", pid, descriptor), AT_STATX_DONT_SYNC,
-          STATX_SIZE | STATX_MTIME, &status);
-    return status;
-}
-
 int64_t file_size_of(int pid, int descriptor)
 {
-    return (int64_t)cached_status(pid, descriptor).stx_size;
+    return (int64_t)procfs_descriptor(pid, descriptor).stx_size;
 }
 
 /* A mapping's first line starts with its addresses, and each of the others with a capital. */
@@ -126,7 +118,7 @@ static struct mapped_file largest_open_file(int pid, bool written)
             is_open_for_writing(file) != written ||
             (written && text_matches_any("*.jsonl *.log *.out *.wandb *.tfevents.*", file->path)))
             continue;
-        struct statx status = cached_status(pid, file->number);
+        struct statx status = procfs_descriptor(pid, file->number);
         if ((int64_t)status.stx_size > best.size &&
             (!written || time(NULL) - status.stx_mtime.tv_sec <= FRESH_SECONDS))
             best = (struct mapped_file){file->path, .size = (int64_t)status.stx_size};

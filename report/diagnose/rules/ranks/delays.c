@@ -51,14 +51,8 @@ struct stretches {
 static struct stretches stretches_within(const struct peer *peer, struct interval interval)
 {
     const struct watched_stretch *all = peer->watched->stretches.items;
-    size_t first = 0, count = peer->watched->stretches.count;
-    for (size_t high = count; first < high;) {
-        size_t middle = (first + high) / 2;
-        if (peer_time_us(peer, all[middle].start + all[middle].ns) <= interval.from)
-            first = middle + 1;
-        else
-            high = middle;
-    }
+    size_t first = watched_stretch_after(peer->watched, interval.from);
+    size_t count = peer->watched->stretches.count;
     size_t end = first;
     while (end < count && peer_time_us(peer, all[end].start) < interval.until)
         end++;

@@ -130,6 +130,23 @@ def test_an_idle_job_does_not_wait_for_its_open_connections(lab, job):
         assert diagnosed(lab, IDLE_WITH_A_CONNECTION[job], PORT=port).ids == []
 
 
+def test_a_job_at_work_does_not_wait_for_the_connection_of_its_helper(lab):
+    script = """
+    import os, socket, time
+    def train(until):
+        while time.monotonic() < until: pass
+    helper = os.fork()
+    if not helper:
+        socket.create_connection(("127.0.0.1", int(os.environ["PORT"]))).recv(1)
+    train(time.monotonic() + 10)
+    os.kill(helper, 9)
+    """
+    with silent_host() as port:
+        run = diagnosed(lab, script, PORT=port)
+    assert profile_rows(run.report)["other", "job.py: train"] >= 5
+    assert run.ids == [] and "has been silent" not in run.result.stderr
+
+
 def test_the_results_of_an_apis_client_are_no_download(lab):
     script = """
     import os, urllib.request
@@ -212,6 +229,17 @@ def test_many_small_files_count_together(lab):
         run = diagnosed(lab, script)
     assert " files took " in run.only("slow-read", "warning")["headline"]
     assert "files in images" in run.text
+
+
+def test_a_named_pipe_is_no_slow_disk(lab):
+    script = """
+    import os, threading
+    os.mkfifo("batches")
+    pipe = os.open("batches", os.O_RDWR)
+    threading.Timer(5.5, os.write, [pipe, b"batch"]).start()
+    os.read(pipe, 5)
+    """
+    assert diagnosed(lab, script).ids == []
 
 
 def test_a_quick_read_raises_nothing(lab):
