@@ -51,7 +51,8 @@ const struct watched_source *silent_host_find(const struct trace *trace)
                 (*each)->sources.count ? &(*each)->sources.items[(*each)->sources.count - 1] : NULL;
             if (span && last && span->activity == ACTIVITY_NETWORK &&
                 text_equal(span->what, last->what) && last->silent_ns >= span->ns / 4 &&
-                !last->bytes && !watched_is_in_background(&by_pid, *each, span->start, span->ns))
+                !last->bytes && (last->connects || !last->may_idle) &&
+                !watched_is_in_background(&by_pid, *each, span->start, span->ns))
                 return last;
         }
     }

@@ -29,6 +29,7 @@ struct watched_source {
     bool is_hub; /* Hugging Face's client asked it */
     enum hub_copy hub_copy;
     bool connects;              /* the connection was never made */
+    bool may_idle;              /* nothing showed that an answer was awaited on it */
     int64_t silent_ns;          /* the longest time in which nothing woke the thread */
     const char *saved_to;       /* the file that was being written */
     const char *hub_cache;      /* the client's cache, where that file is in it */

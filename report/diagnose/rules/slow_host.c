@@ -150,6 +150,17 @@ static void wait_explain(const struct examination *exam, finding_list *findings,
                                 "answer is the same at each start, keep that in a file.");
 }
 
+static void doubt_explain(finding_list *findings, const struct source_use *use)
+{
+    struct finding *finding = finding_start(
+        findings, use, SEVERITY_NOTE,
+        text_format("the job was idle for %s, with a connection open to %s, which was silent",
+                    units_duration(use->row->seconds), use->row->what));
+    finding->basis = BASIS_INFERRED;
+    finding_advise(finding, "If the job was meant to be idle, nothing is wrong. If it was waiting "
+                            "for an answer, check that this machine can reach that host.");
+}
+
 static void check(const struct examination *exam, finding_list *findings)
 {
     source_use_list uses = source_uses(exam, ACTIVITY_NETWORK);
@@ -159,6 +170,8 @@ static void check(const struct examination *exam, finding_list *findings)
             continue;
         if (downloaded(&use->seen))
             download_explain(exam, findings, use);
+        else if (use->seen.may_idle && !use->seen.connects && was_silent(use))
+            doubt_explain(findings, use);
         else
             wait_explain(exam, findings, &uses, use);
     }

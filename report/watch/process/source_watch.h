@@ -40,6 +40,7 @@ struct mapping_watch {
 struct open_source {
     char what[LONGEST_SUBJECT]; /* empty for none */
     bool is_host, is_hub, connects, mapped, waits;
+    bool awaited; /* something showed that the job wanted an answer */
     enum hub_copy hub_copy;
     int tid;
     int64_t waited_ns, counted_ns; /* since `from`, up to `seen_at` */

@@ -10,7 +10,7 @@
 #include "report/watch/process/procfs.h"
 
 enum { OWN_COLUMN = 1, FAR_COLUMN = 2, STATE_COLUMN = 3, INODE_COLUMN = 9, WORD_DIGITS = 8 };
-enum { DNS_PORT = 53, MOST_LOOKS = 4, LOOK_PAUSE_NS = 200000000 };
+enum { MOST_LOOKS = 4, LOOK_PAUSE_NS = 200000000 };
 
 /* An address is in the tables' own form: words of hexadecimal digits. */
 struct socket_row {

@@ -5,6 +5,8 @@
 
 #include "report/watch/process/member.h"
 
+enum { DNS_PORT = 53 };
+
 /* `job` is the first of all members. The result lasts until the next call for this member. */
 struct known_socket *socket_know(struct member *member, const struct member *job, uint64_t inode);
 

@@ -71,6 +71,7 @@ static void record_write(struct span_log *log, struct member *member, int64_t no
                                     .is_hub = open->is_hub,
                                     .hub_copy = open->hub_copy,
                                     .connects = open->connects,
+                                    .may_idle = open->is_host && !open->awaited,
                                     .silent_ns = open->silent_ns,
                                     .saved_to = *open->saved_to ? open->saved_to : NULL};
     open->from = now;
@@ -168,12 +169,21 @@ static bool awaits_reply(const python_stack *stack)
     return false;
 }
 
-static void host_judge(const struct look *look, struct doing *doing, int tid,
+/* An event loop or a background thread also sits on connections on which nothing is due. */
+static bool wants_answer(const struct look *look, const struct thread_wait *wait,
+                         const struct known_socket *socket, const python_stack *stack)
+{
+    return !socket || socket->port == DNS_PORT || awaits_reply(stack) ||
+           (wait->tid == look->member->pid && !wait->in_event_loop);
+}
+
+static void host_judge(const struct look *look, struct doing *doing, const struct thread_wait *wait,
                        struct known_socket *socket, const python_stack *stack)
 {
     struct member *member = look->member;
     const struct open_source *last = &member->sources.open;
-    bool is_hub = doing->activity == ACTIVITY_NETWORK && text_equal(doing->what, PHASE_HUB);
+    bool by_client = doing->activity == ACTIVITY_NETWORK;
+    bool is_hub = by_client && text_equal(doing->what, PHASE_HUB);
     bool goes_on = *last->what && last->is_host && last->is_hub == is_hub;
     struct request request = {0};
     if (socket ? !socket->named : !goes_on)
@@ -184,8 +194,9 @@ static void host_judge(const struct look *look, struct doing *doing, int tid,
     struct open_source *open = source_follow(look, *doing->what ? doing->what : NULL, true, false);
     if (!open)
         return;
-    if (!open->tid || open->tid != tid)
-        silence_measure(member, tid, look->now);
+    if (!open->tid || open->tid != wait->tid)
+        silence_measure(member, wait->tid, look->now);
+    open->awaited |= by_client || wants_answer(look, wait, socket, stack);
     open->is_hub |= is_hub;
     open->connects = socket ? socket->connects && (open->connects || !goes_on) : open->connects;
     enum hub_copy copy =
@@ -241,7 +252,7 @@ void sources_judge(const struct look *look, struct doing *doing, struct thread_w
     if (doing->activity == ACTIVITY_PEERS || doing->activity > ACTIVITY_NETWORK)
         source_follow(look, NULL, false, false);
     else if (socket || doing->activity == ACTIVITY_NETWORK)
-        host_judge(look, doing, wait->tid, socket, stack);
+        host_judge(look, doing, wait, socket, stack);
     else
         file_judge(look, doing, wait);
 }

@@ -17,6 +17,7 @@ static int64_t sum_of(int64_t sum, int64_t more)
 static void record_add(struct watched_source *sum, const struct watched_source *record)
 {
     sum->connects = record->connects && (sum->connects || !sum->what);
+    sum->may_idle = record->may_idle && (sum->may_idle || !sum->what);
     sum->what = record->what;
     sum->ns = sum_of(sum->ns, record->ns);
     sum->counted_ns = sum_of(sum->counted_ns, record->counted_ns);

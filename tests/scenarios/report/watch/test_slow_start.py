@@ -147,6 +147,25 @@ def test_a_job_at_work_does_not_wait_for_the_connection_of_its_helper(lab):
     assert run.ids == [] and "has been silent" not in run.result.stderr
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "threading.Thread(target=lambda: events.recv(1), daemon=True).start()\n"
+        "done = threading.Event(); threading.Timer(5.5, done.set).start(); done.wait()",
+        "loop = select.epoll(); loop.register(events, select.EPOLLIN); loop.poll(5.5)",
+    ],
+    ids=["thread", "event loop"],
+)
+def test_a_connection_that_may_only_be_idle_raises_no_alarm(lab, rest):
+    script = (
+        "import os, select, socket, threading\n"
+        f"events = socket.create_connection(('127.0.0.1', int(os.environ['PORT'])))\n{rest}"
+    )
+    with silent_host() as port:
+        run = diagnosed(lab, script, PORT=port)
+    assert run.alarms == [] and "was idle" in finding_of(run, "slow-host")["headline"]
+
+
 def test_the_results_of_an_apis_client_are_no_download(lab):
     script = """
     import os, urllib.request
