@@ -14,7 +14,10 @@
 #include "report/base/text.h"
 #include "report/base/watchdog.h"
 
-enum { LARGEST_TEXT = 64 << 20 };
+enum {
+    LARGEST_TEXT = 64 << 20,
+    UNTOLD_SIZE = 65536, /* a first guess for the files of /proc, which all claim to be empty */
+};
 
 bool disk_stat(const char *path, struct stat *status)
 {
@@ -54,12 +57,16 @@ const char *disk_read(const char *path)
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return NULL;
-    struct buffer content = {0};
-    char chunk[65536];
-    for (ssize_t got; content.length < LARGEST_TEXT && (got = read(file, chunk, sizeof chunk)) > 0;)
-        buffer_add_bytes(&content, chunk, (size_t)got);
+    size_t size = status.st_size < LARGEST_TEXT ? (size_t)status.st_size : LARGEST_TEXT;
+    size_t length = 0, room = size ? size + 1 : UNTOLD_SIZE;
+    char *text = memory_resize(NULL, room + 1);
+    for (ssize_t got;
+         length < LARGEST_TEXT && (got = read(file, text + length, room - length)) > 0;)
+        if ((length += (size_t)got) == room)
+            text = memory_resize(text, (room *= 2) + 1);
     close(file);
-    return buffer_text(&content);
+    text[length] = '\0';
+    return memory_resize(text, length + 1);
 }
 
 text_list disk_list(const char *folder)

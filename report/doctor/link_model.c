@@ -8,6 +8,7 @@
 #include "report/base/version.h"
 #include "report/base/watchdog.h"
 #include "report/knowledge/package_files.h"
+#include "report/machine/loads/search_context.h"
 
 static const char first_glibc_to_refuse_exec_stack[] = "2.41";
 
@@ -319,7 +320,7 @@ struct link_model *link_model_start(const char *program, const char *library_pat
                                     object_list *added)
 {
     struct link_model *map = NEW(struct link_model);
-    *map = (struct link_model){.context = {NULL, library_path, cwd, watchdog_admit},
+    *map = (struct link_model){.context = search_context_make(library_path, cwd),
                                .files = NEW(struct map)};
     struct object *object = NEW(struct object);
     object->file = program ? link_model_read(map, program) : NULL;

@@ -16,7 +16,7 @@ struct inventory {
     struct facts *facts;
     struct origins origins;
     struct map seen_folders, seen_files;
-    text_list wanted;   /* names outside the catalog that some load lacked */
+    struct map wanted;  /* the stems of the names that some load lacked */
     text_list required; /* folders in which the packages that an asker requires have such a name */
 };
 
@@ -46,12 +46,22 @@ static struct copy *copy_add(struct inventory *inventory, const char *path)
     return added;
 }
 
+static const char *stem_of(const char *path)
+{
+    struct library_name name;
+    return path && library_name_parse(path, &name) ? text_slice(name.stem, name.stem_length) : NULL;
+}
+
+static void want(struct inventory *inventory, const char *path)
+{
+    const char *stem = stem_of(path);
+    if (stem)
+        map_put(&inventory->wanted, stem)->value = inventory;
+}
+
 static bool is_wanted(const struct inventory *inventory, const char *name)
 {
-    EACH (wanted, inventory->wanted)
-        if (library_same_stem(*wanted, name))
-            return true;
-    return catalog_find(name);
+    return map_get(&inventory->wanted, stem_of(name)) || catalog_find(name);
 }
 
 /* What would displace the program's own if this folder were put on its path. */
@@ -88,10 +98,10 @@ static void folder_scan(struct inventory *inventory, const char *folder, bool se
 static void retrace_note(struct inventory *inventory, const struct retrace *retrace,
                          text_list *folders, text_list *files)
 {
-    texts_add_once(&inventory->wanted, path_base(retrace->missing.provider));
+    want(inventory, retrace->missing.provider);
     EACH (lookup, retrace->lookups) {
         if (!lookup->found) {
-            texts_add_once(&inventory->wanted, path_base(lookup->name));
+            want(inventory, lookup->name);
             text_list listed =
                 index_files_for(inventory->facts->index, lookup->requester, lookup->name);
             EACH (file, listed) {
@@ -136,12 +146,11 @@ void inventory_take(struct facts *facts, const job_list *jobs, const text_list *
     text_list folders = searched_folders(search), files = {0};
     size_t searched = folders.count;
 
-    EACH (job, *jobs) {
-        known_folders_of_job(&folders, facts, job);
+    known_folders_of_jobs(&folders, facts, jobs);
+    EACH (job, *jobs)
         EACH (file, job->files)
             if (catalog_find(*file))
                 texts_add_once(&files, *file);
-    }
     retrace_note(&inventory, &facts->program.start, &folders, &files);
     EACH (retrace, facts->retraces)
         retrace_note(&inventory, retrace, &folders, &files);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/base/disk.h"
+#include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/base/watchdog.h"
@@ -139,7 +140,14 @@ static void around_variable(text_list *folders, const struct job *job, const cha
         around_entry(folders, entry->meant);
 }
 
-void known_folders_of_job(text_list *folders, const struct facts *facts, const struct job *job)
+static void folders_of_files(text_list *folders, const struct job *job)
+{
+    EACH (file, job->files)
+        if (catalog_find(*file) && (*file)[0] == '/')
+            folder_add(folders, path_folder(*file));
+}
+
+static void folders_of_job(text_list *folders, const struct facts *facts, const struct job *job)
 {
     EACH (python, facts->pythons) {
         EACH (site, python->sites) {
@@ -155,9 +163,7 @@ void known_folders_of_job(text_list *folders, const struct facts *facts, const s
         if (*text_or(settings_get(&job->variables, root_variables[i]), ""))
             known_folders_below(
                 folders, path_join(job->cwd, settings_get(&job->variables, root_variables[i])));
-    EACH (file, job->files)
-        if (catalog_find(*file) && (*file)[0] == '/')
-            folder_add(folders, path_folder(*file));
+    folders_of_files(folders, job);
     for (const char *const *name = library_path_lookalikes; *name; name++)
         around_variable(folders, job, *name);
 
@@ -172,6 +178,26 @@ void known_folders_of_job(text_list *folders, const struct facts *facts, const s
         texts_split(home ? disk_read(path_join(home, ".conda/environments.txt")) : NULL, "\r\n");
     EACH (environment, environments)
         known_folders_below(folders, *environment);
+}
+
+static const char *setting_of(const struct job *job)
+{
+    struct buffer all = {0};
+    buffer_format(&all, "%s\n%s", text_or(job->exe, ""), text_or(job->cwd, ""));
+    EACH (setting, job->variables)
+        buffer_format(&all, "\n%s=%s", setting->name, text_or(setting->value, ""));
+    return buffer_text(&all);
+}
+
+/* Most processes of a job differ only in the files that they loaded. */
+void known_folders_of_jobs(text_list *folders, const struct facts *facts, const job_list *jobs)
+{
+    struct map seen = {0};
+    EACH (job, *jobs)
+        if (map_add_once(&seen, setting_of(job)))
+            folders_of_job(folders, facts, job);
+        else
+            folders_of_files(folders, job);
 }
 
 void known_folders_of_machine(text_list *folders, const struct facts *facts)

@@ -7,7 +7,7 @@
 
 /* Each adds folders that exist, the likeliest first. */
 void known_folders_below(text_list *folders, const char *root); /* an installation of any layout */
-void known_folders_of_job(text_list *folders, const struct facts *facts, const struct job *job);
+void known_folders_of_jobs(text_list *folders, const struct facts *facts, const job_list *jobs);
 void known_folders_of_machine(text_list *folders, const struct facts *facts);
 
 #endif

@@ -105,6 +105,14 @@ static struct listed_file row_read(char *row)
     return file;
 }
 
+static bool has_library_ending(const char *row, size_t length)
+{
+    for (const char *at = row; (at = memchr(at, '.', length - (size_t)(at - row))); at++)
+        if (at[1] == 's' && at[2] == 'o')
+            return true;
+    return false;
+}
+
 /* Most rows are of no interest, and cost no allocation. */
 struct listing manifest_record(const char *text)
 {
@@ -118,7 +126,7 @@ struct listing manifest_record(const char *text)
                           (*top == '_' && text_has(top, "_editable") && text_ends(top, ".py"));
             texts_add(points ? &listing.pointers : &listing.tops, top);
         }
-        if (memmem(line, length, ".so", 3)) {
+        if (has_library_ending(line, length)) {
             struct listed_file file = row_read(text_slice(line, length));
             if (manifest_is_compiled(file.path))
                 *LIST_ADD(listing.compiled) = file;

@@ -4,6 +4,7 @@
 #include "tracer/gpu/catalog.h"
 #include "tracer/loader/platform.h"
 
+#include <stddef.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -107,6 +108,18 @@ bool ld_cache_entry(const struct ld_cache *cache, size_t index, struct ld_cache_
     return stored.flags == HOST_FLAGS && entry->name && entry->path;
 }
 
+/* Spares the measuring of two strings for each of the thousands of other entries. */
+static bool is_named(const struct ld_cache *cache, size_t index, const char *name, size_t bytes)
+{
+    uint32_t offset;
+    memcpy(&offset,
+           cache->entries + index * cache->entry_bytes + offsetof(struct stored_entry, name),
+           sizeof offset);
+    size_t size = (size_t)(cache->end - cache->strings);
+    return offset < size && bytes <= size - offset && cache->strings[offset + bytes - 1] == '\0' &&
+           memcmp(cache->strings + offset, name, bytes) == 0;
+}
+
 /* Lower is better; SIZE_MAX if this processor cannot use the entry. */
 static size_t entry_rank(const struct platform *platform, const struct ld_cache_entry *entry)
 {
@@ -127,10 +140,10 @@ const char *ld_cache_find(const struct ld_cache *cache, const char *name)
 {
     const struct platform *platform = platform_get();
     const char *best = NULL;
-    size_t best_rank = SIZE_MAX;
+    size_t best_rank = SIZE_MAX, bytes = strlen(name) + 1;
     for (size_t i = 0; platform && i < cache->count; i++) {
         struct ld_cache_entry entry;
-        if (!ld_cache_entry(cache, i, &entry) || strcmp(entry.name, name) != 0)
+        if (!is_named(cache, i, name, bytes) || !ld_cache_entry(cache, i, &entry))
             continue;
         size_t rank = entry_rank(platform, &entry);
         if (rank < best_rank) {

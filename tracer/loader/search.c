@@ -93,7 +93,10 @@ static bool visit_folder(struct search *search, struct search_step step, bool re
         return true;
     bool exists =
         admitted(search, path) && file_status(step.folder, 0, &status) && S_ISDIR(status.st_mode);
-    for (size_t i = 0; exists && !search->stopped && i < search->platform->subfolder_count; i++)
+    const struct search_context *context = search->context;
+    bool deeper = exists && (!context->has_subfolders ||
+                             context->has_subfolders(step.folder, context->memory));
+    for (size_t i = 0; deeper && !search->stopped && i < search->platform->subfolder_count; i++)
         visit_subfolder(search, step, search->platform->subfolders[i]);
 
     step.path = path;

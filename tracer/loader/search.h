@@ -19,6 +19,10 @@ struct search_context {
     const char *cwd;          /* for relative entries; NULL for this process's own */
     /* If set, it is asked before a path is touched; false makes that path ELF_UNKNOWN. */
     bool (*admit)(const char *path);
+    /* If set, it is asked whether a folder has any hwcaps subfolder, and may remember the answer as
+     * the loader does. */
+    bool (*has_subfolders)(const char *folder, void *memory);
+    void *memory;
 };
 
 enum search_source {

@@ -6,6 +6,7 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/base/watchdog.h"
+#include "report/machine/loads/search_context.h"
 #include "tracer/gpu/catalog.h"
 #include "tracer/loader/walk.h"
 
@@ -34,7 +35,7 @@ static const struct search_object *object_of(struct scene *scene, const char *pa
 
 struct scene scene_start(const char *program, const char *library_path)
 {
-    struct scene scene = {.context = {.library_path = library_path, .admit = watchdog_admit}};
+    struct scene scene = {.context = search_context_make(library_path, NULL)};
     scene.context.program = object_of(&scene, text_or(program, "/"), NULL);
     return scene;
 }
