@@ -8,6 +8,15 @@
 #include "tracer/base/pages.h"
 
 #include <errno.h>
+#include <sys/resource.h>
+
+/* A script or a scheduler may give the job other limits than the command has that reads this. */
+static void limit_write(struct line *line, const char *name, int resource)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0 && limit.rlim_cur <= INT64_MAX)
+        line_number(line, name, (int64_t)limit.rlim_cur);
+}
 
 static void write_said(void *data)
 {
@@ -17,6 +26,9 @@ static void write_said(void *data)
     line_number(&line, "id", excerpt->number);
     line_number(&line, "fd", excerpt->descriptor);
     line_flag(&line, "unmarked", excerpt->unmarked);
+    limit_write(&line, "open_files", RLIMIT_NOFILE);
+    limit_write(&line, "address_space", RLIMIT_AS);
+    limit_write(&line, "locked_memory", RLIMIT_MEMLOCK);
     line_string(&line, "text", excerpt->text);
     trace_write_replaceable(&line);
 }

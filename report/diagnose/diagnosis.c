@@ -51,13 +51,6 @@ static void caveats_list(struct diagnosis *diagnosis)
         texts_add(&diagnosis->caveats,
                   text_format("It has %zu more gaps.", trace->gaps.count - MOST_GAPS_NAMED));
 
-    const struct job_outcome *outcome = diagnosis->outcome;
-    if (!trace->log && !outcome->root && outcome->outlived)
-        texts_add(&diagnosis->caveats,
-                  text_format("The script exited with 0, though its process %d had died of %s. "
-                              "If that matters, put 'set -eo pipefail' at the script's start.",
-                              outcome->outlived->process->pid, symptom_quote(outcome->outlived)));
-
     if (trace_ending(trace)->status == EXIT_LOADER && !diagnosis->counts[SEVERITY_ERROR])
         texts_add(
             &diagnosis->caveats,

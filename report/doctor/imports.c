@@ -69,6 +69,7 @@ static _Noreturn void child_become(char *const *argv)
     int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(nowhere, stream);
+    setsid(); /* so that what it starts can be ended with it, and none of it asks at the terminal */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGALRM, SIG_DFL);
     alarm(IMPORT_PATIENCE_SECONDS);
@@ -129,6 +130,8 @@ static void import_end(struct importer *importer, struct slot *slot, int status)
 {
     const struct ending ending = {true, WIFEXITED(status) ? WEXITSTATUS(status) : 0,
                                   .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+    if (ending.signal)
+        kill(-slot->launch.pid, SIGKILL);
     launch_record_end(&slot->launch, &ending);
     close(slot->launch.file);
     if (!stopped_by)

@@ -14,6 +14,24 @@ enum { MOST_WORDS = 200, MOST_PORTS = 12, MOST_SCRIPTS = 4, LAST_PORT = 65535 };
 /* Those of torchrun, vLLM, SGLang, Gradio and llama.cpp. */
 static const int usual_ports[] = {29500, 8000, 30000, 7860, 8080};
 
+/* Given a damaged file, these fail in more ways than a table of messages can hold. */
+static const char *const weights_readers[] = {"/torch/serialization.py", "/safetensors/"};
+static const char errors_of_reading[] =
+    "OSError EOFError RuntimeError ValueError _pickle.UnpicklingError";
+
+const char *clue_to_topic(const struct statement *statement)
+{
+    if (statement->known)
+        return statement->known->topic;
+    if (!text_has_word(errors_of_reading, statement->type))
+        return NULL;
+    EACH (frame, statement->frames)
+        for (size_t i = 0; i < COUNT(weights_readers); i++)
+            if (text_has(frame->file, weights_readers[i]) && text_starts(frame->function, "load"))
+                return "weights-unread";
+    return NULL;
+}
+
 static void words_add(text_list *words, text_list more)
 {
     EACH (word, more)

@@ -6,6 +6,9 @@
 #include "report/machine/state/weights.h"
 #include "report/trace/trace.h"
 
+/* That of its message, or else of the code that raised it; or NULL. */
+const char *clue_to_topic(const struct statement *statement);
+
 /* Both put the most direct first. */
 clue_list clues_to_files(const struct process *process, const struct statement *statement);
 typedef LIST(int) port_list;

@@ -133,7 +133,7 @@ void conflicts_gather(struct facts *facts, const struct trace *trace, const char
     found->held = standing_held(&relations, &found->conflicts);
 
     /* A job that went on without one of its packages is nothing to go back to. */
-    bool failed = ending_failed(trace_ending(trace));
+    bool failed = trace_may_have_failed(trace);
     if (failed || found->conflicts.count)
         found->installed_last = standing_installed_last(&packages);
     else if (own_launch && own_launch->ending.known && packages.count)

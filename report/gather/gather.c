@@ -263,7 +263,7 @@ void trace_gather_beside(struct trace *trace, const text_list *search, const str
 
     if (gathering.launch && gathering.launch->ppid == getpid())
         gathering.own_launch = gathering.launch;
-    if (gathering.own_launch && gathering.processes.count && ending_failed(trace_ending(trace)))
+    if (gathering.own_launch && gathering.processes.count && trace_may_have_failed(trace))
         gathering.swallowed = lazy_import_repeat(trace, machine.nodename);
 
     if (gathering.launch && gathering.processes.count)

@@ -90,6 +90,13 @@ static void compilers_ask(struct asking *asking, const struct trace *trace,
     EACH (root, roots)
         texts_add(&nvccs, path_join(*root, "bin/nvcc"));
     state_survey_compilers(asking->state, &search.job, &nvccs);
+
+    search.build = NEW(struct build);
+    build_search_program(&search, "c++");
+    EACH (need, search.build->needs) {
+        asking->state->sought_compiler = need->name;
+        asking->state->spare_compiler = need->have;
+    }
 }
 
 /* The questions that are still open, of those that the topic has. */
@@ -106,11 +113,11 @@ static void statement_ask(struct asking *asking, const struct trace *trace,
                           const struct process *process, const struct statement *statement)
 {
     int64_t failed_us = process->start_us + statement->time / 1000;
-    if (statement->passing || !statement->known)
+    if (statement->passing || !clue_to_topic(statement))
         return;
     if (!statement->time)
         failed_us = clock_ns(CLOCK_REALTIME) / 1000;
-    unsigned asks = questions_take(asking, statement->known->topic, failed_us);
+    unsigned asks = questions_take(asking, clue_to_topic(statement), failed_us);
     if (asks & ASK_FOLDER)
         place_ask(asking, process, message_path(statement->message));
     if (asks & ASK_PORT)
@@ -154,7 +161,7 @@ void state_gather(struct facts *facts, const struct trace *trace, const char *ho
             ended_us = own_us > ended_us ? own_us : ended_us;
             failed = !failed && (ending_failed(ending) || shows_failure(*each)) ? *each : failed;
         }
-    if (!failed || trace->predicted || (ending->known && !ending_failed(ending)))
+    if (!failed || trace->predicted || (ending->known && !trace_may_have_failed(trace)))
         return;
 
     struct host_state *state = &facts->state;

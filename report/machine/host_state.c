@@ -67,6 +67,7 @@ const struct schema host_state_schema = SCHEMA(
     FIELD(nccl_settings, FIELD_TEXTS), FIELD(port, FIELD_RECORD, &port_schema),
     FIELD(places, FIELD_LIST, &place_schema), FIELD(weights_checked, FIELD_NUMBER),
     FIELD(weights, FIELD_LIST, &weights_schema), FIELD(hub_program, FIELD_TEXT),
+    FIELD(sought_compiler, FIELD_TEXT), FIELD(spare_compiler, FIELD_TEXT),
     FIELD(git_lfs, FIELD_FLAG), FIELD(toolkits, FIELD_LIST, &toolkit_schema),
     FIELD(host_compilers, FIELD_LIST, &host_compiler_schema));
 #undef RECORD

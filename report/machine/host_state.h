@@ -97,9 +97,10 @@ struct host_state {
 
     LIST(struct place_state) places;
     int64_t weights_checked;
-    LIST(struct weights_file) weights; /* the flawed ones */
-    const char *hub_program;           /* "hf", or the older "huggingface-cli" */
-    bool git_lfs;                      /* it is installed */
+    LIST(struct weights_file) weights;            /* the flawed ones */
+    const char *sought_compiler, *spare_compiler; /* one that is not found, and what would serve */
+    const char *hub_program;                      /* "hf", or the older "huggingface-cli" */
+    bool git_lfs;                                 /* it is installed */
 
     LIST(struct toolkit) toolkits;
     LIST(struct host_compiler) host_compilers;

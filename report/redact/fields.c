@@ -79,7 +79,8 @@ static const struct {
     {FIELD_IS_MESSAGE, ".conflicts", "name callee file hidden"},
 
     /* The state of a host */
-    {FIELD_IS_SOFTWARE, ".state .gpu_uses .weights", "uuid interfaces hub_program format"},
+    {FIELD_IS_SOFTWARE, ".state .gpu_uses .weights",
+     "uuid interfaces hub_program sought_compiler spare_compiler format"},
     {FIELD_IS_PLACE, ".state.places .shm", "path"},
     {FIELD_IS_MESSAGE, ".state", "nccl_settings"},
 };

@@ -218,7 +218,8 @@ static const char *remark_on(const struct diagnosis *diagnosis)
     if (root->kind == SYMPTOM_EXIT && diagnosis->outcome->outlived)
         return "It went on after that error, and gave no other reason when it ended.";
     if (root->kind == SYMPTOM_EXIT)
-        return "The trace holds no error message of it.";
+        return "The trace holds no error message of it. If the job writes its errors to a file, "
+               "give that file to 'cudatrace why --here'.";
     if (symptom_role(root) != ROLE_CAUSE && root->said)
         return "That only says that something else failed, and no process was heard to say what.";
     if (diagnosis->counts[SEVERITY_ERROR])
@@ -250,6 +251,10 @@ evidence_list failure_evidence(const struct diagnosis *diagnosis)
                         process->rank != NOT_KNOWN ? text_or(process->host, "") : ""));
     neighbours_say(&evidence, diagnosis);
     followers_say(&evidence, diagnosis->outcome);
+    if (diagnosis->outcome->hidden)
+        say(&evidence, "",
+            "The script exited with 0 all the same. 'set -eo pipefail' at its start would pass the "
+            "failure on.");
     if (remark_on(diagnosis))
         say(&evidence, "", remark_on(diagnosis));
     return evidence;

@@ -229,7 +229,7 @@ void builds_survey(struct facts *facts, const struct trace *trace, const struct 
     EACH (each, trace->processes)
         if (!(*each)->facts && text_equal((*each)->host, process->host))
             *((*each)->build ? LIST_ADD(survey.builds) : LIST_ADD(survey.others)) = *each;
-    bool may_fail = trace->predicted || ending_failed(trace_ending(trace));
+    bool may_fail = trace->predicted || trace_may_have_failed(trace);
     if (!survey.builds.count && !may_fail)
         return;
     survey.installed = builders_installed(facts);

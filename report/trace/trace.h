@@ -163,7 +163,8 @@ struct process {
     int64_t wrote_on; /* much ordinary output followed all that it said before this time */
     bool called_exit; /* which a Python does not that ends of an uncaught exception */
     LIST(struct said) said;
-    statement_list statements; /* what `said` holds, in order */
+    int64_t open_files, address_space, locked_memory; /* its limits then; all 0 if not known */
+    statement_list statements;                        /* what `said` holds, in order */
     LIST(struct killed_child) killed_children;
     const struct crash *crash;       /* NULL in most */
     const struct build_event *build; /* NULL in most */
@@ -222,6 +223,12 @@ bool trace_watch_is_live(const struct trace *trace, const struct watch *watch);
 
 /* The ending of the job as a whole. */
 const struct ending *trace_ending(const struct trace *trace);
+
+/* Whether the facts about a failure are worth gathering: the job failed, or it is a script whose
+ * last run of some program did. A script has the status of its last command, such as `tee`. */
+bool trace_may_have_failed(const struct trace *trace);
+
+bool process_is_shell(const struct process *process);
 
 /* The exact version of what a load found, or NULL. */
 const char *load_version(const struct process *process, const struct load *load);

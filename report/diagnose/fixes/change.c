@@ -3,6 +3,7 @@
 #include "report/base/path.h"
 #include "report/diagnose/fixes/paste.h"
 #include "report/diagnose/fixes/plan_installs.h"
+#include "report/diagnose/fixes/plan_python_path.h"
 #include "report/diagnose/fixes/plan_ranges.h"
 #include "report/diagnose/fixes/plan_reinstalls.h"
 #include "report/diagnose/fixes/plan_removals.h"
@@ -43,6 +44,8 @@ static struct plan plan_make(const struct examination *exam, const struct change
         plan_remark(&plan, "%s", plan.installer->caveat);
     if (plan.steps.count && plan.python && plan.python->flaw)
         plan_remark(&plan, "Mend the project's file first: %s", plan.python->flaw);
+    if (plan.steps.count)
+        plan_python_path(&plan);
     exports_plan(&plan);
     return plan;
 }

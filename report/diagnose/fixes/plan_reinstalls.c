@@ -1,5 +1,6 @@
 #include "report/diagnose/fixes/plan_reinstalls.h"
 
+#include "report/diagnose/fixes/plan_python_path.h"
 #include "report/knowledge/frameworks.h"
 #include "report/packages/python.h"
 
@@ -73,6 +74,9 @@ static void reinstall_add(struct plan *plan, const char *name)
     struct step step = {STEP_REINSTALL, .by_conda = package_is_condas(package)};
     if (!package) {
         texts_add(&step.packages, name);
+    } else if (plan_is_from_python_path(plan, package)) {
+        /* The environment may have a sound one of its own, of another release. */
+        step = (struct step){STEP_INSTALL, .packages = texts_split(name, " ")};
     } else if (step.by_conda) {
         bool elsewhere = package->channel && !text_equal(package->channel, "conda-forge") &&
                          !plan->installer->sync;

@@ -96,7 +96,13 @@ static bool program_cure(struct cure *cure, const struct build_need *need)
     const char *variable = tool == TOOL_C ? "CC" : "CXX";
     if (tool > TOOL_CXX || text_equal(need->name, path_base(need->have))) {
         texts_add_once(&cure->paste.phrases, text_format("put %s on PATH", path_base(need->have)));
-        paste_prepend(&cure->paste, "PATH", path_folder(need->have));
+        const char *folder = path_folder(need->have);
+        const char *path = process_variable(cure->exam->process, "PATH");
+        /* In front, the system's folder would hide the environment's own python. */
+        if (text_equal(folder, "/usr/bin") && path && *path)
+            paste_set(&cure->paste, "PATH", text_format("%s:%s", path, folder));
+        else
+            paste_prepend(&cure->paste, "PATH", folder);
         return true;
     }
     texts_add_once(&cure->paste.phrases, "name the compiler that is installed");

@@ -42,8 +42,8 @@ struct fate fate_find(const struct trace *trace, const struct job_outcome *outco
     struct fate fate = {trace, outcome, process, .ending = ending_of(trace, process)};
     const struct ending *job = trace->launches.count > 1 ? &fate.ending : trace_ending(trace);
     const struct course *course = courses_get(&outcome->courses, process);
-    fate.job_succeeded =
-        job->known && !ending_failed(job) && (trace->launches.count || !outcome->root);
+    fate.job_succeeded = job->known && !ending_failed(job) && !outcome->hidden &&
+                         (trace->launches.count || !outcome->root);
     if (course->process == process)
         fate.symptoms = symptoms_answered_for(course);
     if (!process->heard) {

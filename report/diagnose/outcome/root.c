@@ -2,7 +2,6 @@
 
 #include <signal.h>
 
-#include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/diagnose/outcome/log_root.h"
 #include "report/diagnose/outcome/mentions.h"
@@ -109,12 +108,6 @@ static bool is_last_child(const struct course *parent, const course_list *episod
 
 enum tie { TIE_NONE, TIE_LIKELY, TIE_SURE };
 
-/* What a script prints on its way out tells less than the program that it ran. */
-static bool is_shell(const struct process *process)
-{
-    return text_has_word("sh bash dash zsh ksh", text_or(path_base(process->exe), "?"));
-}
-
 /* A shell adds 128 to a signal's number, and Python gives it a minus sign. */
 static bool status_was_passed_on(const struct process *parent, const struct process *child)
 {
@@ -149,8 +142,9 @@ static enum tie tie_between(const struct course *parent, const course_list *epis
     if (own->said && child->said && symptom_repeats(own, child))
         return TIE_SURE;
     bool last = is_last_child(parent, episode);
+    /* What a script prints on its way out tells less than the program that it ran. */
     if (own->kind == SYMPTOM_EXIT ||
-        (own->said && own->said->unmarked && is_shell(parent->process)))
+        (own->said && own->said->unmarked && process_is_shell(parent->process)))
         return tie_in_silence(parent, child, last);
     bool telling =
         remoteness(child) < remoteness(own) || (remoteness(child) == 0 && remoteness(own) == 0);
@@ -285,19 +279,19 @@ static const struct symptom *last_outlived(const struct job_outcome *outcome)
 }
 
 /* A script has the status of its last command, which may be `tee` or `echo done`. */
-static const struct symptom *hidden_by_shell(const struct courses *courses)
+static course_list hidden_by_shell(const struct courses *courses)
 {
     const struct course *top = courses->tops.count == 1 ? courses->tops.items[0] : NULL;
-    if (!top || !is_shell(top->process) || !top->process->ending.known)
-        return NULL;
+    if (!top || !process_is_shell(top->process) || !top->process->ending.known)
+        return (course_list){0};
     course_list failed = failed_children(top, INT64_MAX), episode = last_episode(&failed);
     const struct symptom *last = best_lead(&episode, 1).symptom;
     bool died = last && (last->process->crash || (last->kind == SYMPTOM_EXCEPTION &&
                                                   ending_failed(&last->process->ending)));
     return died && symptom_role(last) == ROLE_CAUSE && !is_one_liner(last->process) &&
                    is_last_child(top, &episode)
-               ? last
-               : NULL;
+               ? episode
+               : (course_list){0};
 }
 
 /* With the library alone, a process that is killed after it has spoken leaves no ending. */
@@ -324,11 +318,13 @@ const struct job_outcome *outcome_find(const struct trace *trace)
     /* With the library alone, the shell that ran one command after another may leave no trace. */
     if (!trace->launches.count)
         failed = last_episode(&failed);
-    struct lead lead = best_lead(&failed, 0);
-    if (!lead.symptom) {
-        outcome->outlived = hidden_by_shell(&outcome->courses);
-        return outcome;
+    if (!failed.count) {
+        failed = hidden_by_shell(&outcome->courses);
+        outcome->hidden = failed.count;
     }
+    struct lead lead = best_lead(&failed, 0);
+    if (!lead.symptom)
+        return outcome;
     outcome->root = lead.symptom;
     EACH (top, failed)
         followers_mark(outcome, *top);

@@ -9,6 +9,7 @@ struct job_outcome {
     const struct symptom *root;     /* NULL unless the job failed */
     bool guessed;                   /* only the order of events ties the root to the job's end */
     bool lingered;                  /* that is because its process ran on for long after it */
+    bool hidden;                    /* the script that ran it exited with 0 all the same */
     symptom_list leading;           /* of EFFECT_LED */
     symptom_list following;         /* of EFFECT_FOLLOWED, in their order */
     const struct symptom *outlived; /* the last error that it got past, if no root tells more */

@@ -22,26 +22,47 @@ static bool has_any(const char *message, const char *words)
     return false;
 }
 
+static bool names_release(const char *message, const char *version)
+{
+    const char *release = version_cut(version, 2), *at = strstr(message, release);
+    return at && strchr(release, '.') && !isdigit((unsigned char)at[strlen(release)]) &&
+           (at == message || !strchr("0123456789.", at[-1]));
+}
+
+/* A message calls opencv-python-headless just OpenCV. */
+static struct installed *flavour_required(const struct inquiry *inquiry,
+                                          const struct installed *raiser, const char *name)
+{
+    struct installed *found = NULL;
+    if (raiser)
+        EACH (need, raiser->needs) {
+            struct installed *installed = text_starts(need->name, text_format("%s-", name))
+                                              ? inquiry_package(inquiry, need->name)
+                                              : NULL;
+            if (found && installed && installed != found)
+                return NULL;
+            found = installed ? installed : found;
+        }
+    return found;
+}
+
 /* With no list of packages, a word is a package's name if an operator follows it at once. */
-static struct party party_of_word(const struct inquiry *inquiry, const char *word,
-                                  const char *after)
+static struct party party_of_word(const struct inquiry *inquiry, const struct party *raiser,
+                                  const char *word, const char *after)
 {
     const char *name = metadata_normal_name(word);
     for (size_t i = 0; framework_at(i); i++)
         if (strcasecmp(framework_at(i)->title, word) == 0 && !inquiry_package(inquiry, name))
             name = texts_split(framework_at(i)->packages, " ").items[0];
     struct installed *installed = inquiry_package(inquiry, name);
+    struct installed *flavour =
+        installed ? NULL : flavour_required(inquiry, raiser->installed, name);
+    if (flavour && names_release(after, flavour->package.version))
+        installed = flavour;
     if (installed)
         return party_of_installed(installed);
     bool named = !inquiry->index && isalpha((unsigned char)*word) && strspn(after, "<>=~");
     return named ? (struct party){PARTY_PACKAGE, .name = name} : (struct party){0};
-}
-
-static bool names_release(const char *message, const char *version)
-{
-    const char *release = version_cut(version, 2), *at = strstr(message, release);
-    return at && strchr(release, '.') && !isdigit((unsigned char)at[strlen(release)]) &&
-           (at == message || !strchr("0123456789.", at[-1]));
 }
 
 /* A demand that the installed release fails is surer than the mere mention of that release. */
@@ -52,7 +73,7 @@ static struct conflict demand_find(const struct traceback *traceback,
     for (const char *at = message; *(at += strcspn(at, name_letters));) {
         const char *word = text_slice(at, strspn(at, name_letters));
         at += strlen(word);
-        struct party named = party_of_word(traceback->inquiry, word, at);
+        struct party named = party_of_word(traceback->inquiry, &raiser->party, word, at);
         if (!named.kind || parties_equal(&named, &raiser->party))
             continue;
         struct conflict conflict = conflict_at(CONFLICT_REFUSED, raiser, named, NULL);

@@ -30,6 +30,9 @@ void take_said(struct builder *builder, const struct json_line *event)
                               .unmarked = json_line_flag(event, "unmarked"),
                               .id = id};
     }
+    builder->process->open_files = event_amount(event, "open_files");
+    builder->process->address_space = event_amount(event, "address_space");
+    builder->process->locked_memory = event_amount(event, "locked_memory");
     buffer_add(&said->whole, text_or(json_line_text(event, "text"), ""));
     said->text = said->whole.length ? buffer_text(&said->whole) : NULL;
     json_t *statements = json_line_value(event, "statements");

@@ -138,7 +138,7 @@ static bool facts_gather(void *data)
     text_list files = launch_files(launch);
     if (!trace_read(&trace, &files, NULL, &failure))
         return false;
-    if (trace.launches.count && ending_failed(trace_ending(&trace)))
+    if (trace.launches.count && trace_may_have_failed(&trace))
         trace.launches.items[0]->ppid = getpid();
     trace_gather(&trace, &(text_list){0});
     return trace_save(&trace, saved_trace(launch), &failure);

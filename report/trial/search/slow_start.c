@@ -59,7 +59,8 @@ static cure_list cures_find(const struct search *search, const struct fault *run
     EACH (each, run->diagnosis->findings)
         EACH (fix, (*each)->fixes) {
             struct fix own = fix_for_user(search->bench, fix);
-            if (!slow_start_concerns_user(search, *each) || !slow_start_can_try(&own))
+            if (!own.steps.items || !slow_start_concerns_user(search, *each) ||
+                !slow_start_can_try(&own))
                 continue;
             if (map_add_once(&first_variables, own.steps.items[0].name))
                 *LIST_ADD(cures) = (struct cure){*each, own};

@@ -216,7 +216,7 @@ static enum proof gcc_too_new(const struct inquiry *inquiry, struct finding *dra
 
 static enum proof build_memory(const struct inquiry *inquiry, struct finding *draft)
 {
-    const struct limits *limits = &inquiry->state->limits;
+    const struct limits *limits = &inquiry->limits;
     int64_t memory = limits->cgroup_memory ? limits->cgroup_memory : limits->memory;
     const struct process *leader = trace_leader(inquiry->exam->trace);
     int64_t jobs = (int64_t)message_number(

@@ -5,6 +5,7 @@
 #include "report/base/path.h"
 #include "report/diagnose/rules/base/rule.h"
 #include "report/diagnose/rules/causes/weigh.h"
+#include "report/gather/clues.h"
 #include "report/knowledge/failures/results.h"
 #include "report/packages/conflicts/complaint.h"
 #include "tracer/toolchain/build_tools.h"
@@ -70,6 +71,7 @@ static const char *topic_name(const struct examination *exam, const struct sympt
         return NULL;
     const char *name = symptom->signal == SIGKILL ? "killed"
                        : symptom->known           ? symptom->known->topic
+                       : symptom->statement       ? clue_to_topic(symptom->statement)
                                                   : NULL;
     if (symptom != exam->outcome->root)
         return name;

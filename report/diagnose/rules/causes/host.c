@@ -30,7 +30,7 @@ static enum proof without_kills(const struct inquiry *inquiry, struct finding *d
 
 static enum proof memory_limit(const struct inquiry *inquiry, struct finding *draft)
 {
-    int64_t limit = inquiry->state->limits.cgroup_memory;
+    int64_t limit = inquiry->limits.cgroup_memory;
     if (text_has(inquiry->message, "kill event") || text_has(inquiry->message, "OOMKilled") ||
         text_has(inquiry->message, "job memory limit"))
         return PROOF_FOR;
@@ -49,7 +49,7 @@ static enum proof memory_limit(const struct inquiry *inquiry, struct finding *dr
 
 static enum proof memory_full(const struct inquiry *inquiry, struct finding *draft)
 {
-    int64_t memory = inquiry->state->limits.memory;
+    int64_t memory = inquiry->limits.memory;
     if (!trace_ending(inquiry->exam->trace)->oom_kills)
         return without_kills(inquiry, draft);
     kills_say(draft, inquiry);
@@ -62,7 +62,7 @@ static enum proof memory_full(const struct inquiry *inquiry, struct finding *dra
 
 static enum proof request_huge(const struct inquiry *inquiry, struct finding *draft)
 {
-    const struct limits *limits = &inquiry->state->limits;
+    const struct limits *limits = &inquiry->limits;
     if (limits->memory)
         finding_say(draft, "has", "%s of memory%s", units_memory(limits->memory),
                     limits->cgroup_memory ? text_format(", and the job may use %s",
@@ -73,7 +73,7 @@ static enum proof request_huge(const struct inquiry *inquiry, struct finding *dr
 
 static enum proof address_limit(const struct inquiry *inquiry, struct finding *draft)
 {
-    int64_t limit = inquiry->state->limits.address_space;
+    int64_t limit = inquiry->limits.address_space;
     if (!limit || text_has(inquiry->message, "total capacity"))
         return inquiry->state->known ? PROOF_AGAINST : PROOF_NONE;
     draft->basis = BASIS_INFERRED;
@@ -112,7 +112,7 @@ static enum proof shm_small(const struct inquiry *inquiry, struct finding *draft
 
 static enum proof memlock_low(const struct inquiry *inquiry, struct finding *draft)
 {
-    int64_t limit = inquiry->state->limits.locked_memory;
+    int64_t limit = inquiry->limits.locked_memory;
     if (!inquiry->state->known)
         return PROOF_NONE;
     if (!is_only_cause(inquiry) && (!inquiry->state->infiniband ||
@@ -127,9 +127,9 @@ static enum proof memlock_low(const struct inquiry *inquiry, struct finding *dra
 
 static enum proof files_limit(const struct inquiry *inquiry, struct finding *draft)
 {
-    if (inquiry->state->limits.open_files)
+    if (inquiry->limits.open_files)
         finding_say(draft, "limit", "%lld open files (ulimit -n)",
-                    (long long)inquiry->state->limits.open_files);
+                    (long long)inquiry->limits.open_files);
     return PROOF_NONE;
 }
 

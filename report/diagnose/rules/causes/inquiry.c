@@ -11,6 +11,12 @@ struct inquiry inquiry_start(const struct examination *exam, const struct proces
     const struct facts *facts = process->facts ? process->facts : exam->facts;
     struct inquiry inquiry = {
         exam, process, topic, text_or(message, ""), .system = &facts->system, &facts->state};
+    inquiry.limits = facts->state.limits;
+    if (process->open_files) {
+        inquiry.limits.open_files = process->open_files;
+        inquiry.limits.address_space = process->address_space;
+        inquiry.limits.locked_memory = process->locked_memory;
+    }
     const char *path = message_path(message), *cwd = process_last_environment(process)->cwd;
     inquiry.path = path ? path_tidy(path_join(text_or(cwd, "/"), path)) : NULL;
     EACH (call, process->calls)

@@ -18,6 +18,8 @@ struct inquiry {
     /* Both are empty without facts. */
     const struct system *system;
     const struct host_state *state;
+
+    struct limits limits; /* those of the state, but for what the process recorded of its own */
 };
 
 struct inquiry inquiry_start(const struct examination *exam, const struct process *process,

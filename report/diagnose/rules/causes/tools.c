@@ -2,10 +2,10 @@
 #include "report/diagnose/rules/causes/inquiry.h"
 
 static enum proof need_advise(const struct inquiry *inquiry, struct finding *draft,
-                              enum need_kind kind, const char *name)
+                              const char *name, const char *have)
 {
     struct build build = {0};
-    *LIST_ADD(build.needs) = (struct build_need){kind, .name = name};
+    *LIST_ADD(build.needs) = (struct build_need){NEED_PROGRAM, .name = name, .have = have};
     if (inquiry->process->facts)
         finding_wants(draft, (struct remedy){REMEDY_TOOLCHAIN, .build = build});
     return PROOF_NONE;
@@ -13,13 +13,17 @@ static enum proof need_advise(const struct inquiry *inquiry, struct finding *dra
 
 static enum proof ninja_absent(const struct inquiry *inquiry, struct finding *draft)
 {
-    return need_advise(inquiry, draft, NEED_PROGRAM, "ninja");
+    return need_advise(inquiry, draft, "ninja", NULL);
 }
 
 /* The C++ compiler's package brings the C compiler too. */
 static enum proof compiler_absent(const struct inquiry *inquiry, struct finding *draft)
 {
-    return need_advise(inquiry, draft, NEED_PROGRAM, "g++");
+    const char *sought = inquiry->state->sought_compiler, *spare = inquiry->state->spare_compiler;
+    if (!sought || !spare)
+        return need_advise(inquiry, draft, "g++", NULL);
+    need_advise(inquiry, draft, sought, spare);
+    return proved(draft, "the build found no %s on PATH, though %s is installed", sought, spare);
 }
 
 static enum proof wheel_absent(const struct inquiry *inquiry, struct finding *draft)

@@ -96,7 +96,8 @@ static enum proof flaw_test(const struct inquiry *inquiry, struct finding *draft
     if (!state->weights.count && state->weights_checked)
         finding_say(draft, "fine", "the start and the size of %s near the job",
                     text_count((size_t)state->weights_checked, "weight file"));
-    if (!state->weights.count || file->flaw < first || file->flaw > last)
+    if (!state->weights.count || file->flaw < first || file->flaw > last ||
+        (file->guessed && inquiry->topic->needs_proof))
         return PROOF_NONE;
     finding_say(draft, "file", "%s", wording_path(inquiry->process, file->path));
     for (size_t i = 1; i < state->weights.count && i < MOST_NAMED; i++)

@@ -1,5 +1,6 @@
 """`doctor --import`: what only an import shows."""
 
+import fcntl
 import signal
 
 import pytest
@@ -119,3 +120,17 @@ def test_an_interrupted_doctor_leaves_no_traces_behind(site, number):
     result = site.lab.cudatrace("doctor", "--python", site.python, "--import", env=env)
     assert (result.returncode, result.stdout) == (-number, "")
     assert not list((site.lab / "scratch").iterdir())
+
+
+def test_what_an_import_started_ends_with_it(site):
+    code = (
+        "import fcntl, os, signal, subprocess\n"
+        "held = open('held', 'w'); fcntl.flock(held, fcntl.LOCK_EX)\n"
+        "subprocess.Popen(['/bin/sh', '-c', 'sleep 20; : > outlived'], stdin=held)\n"
+        "signal.raise_signal(signal.SIGALRM)"
+    )
+    site.install("tuner", "1.0", code, ["torch"])
+    assert imported(site)[1]["tuner"]["state"] == "not-checked"
+    with (site.lab / "held").open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+    assert not (site.lab / "outlived").exists()

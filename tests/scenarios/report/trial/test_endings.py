@@ -76,3 +76,9 @@ def test_the_setting_that_tests_a_link_is_tried(lab):
     job = ranks_job(lab, "init_process_group(); all_reduce()")
     answer = fix(lab, job, "--timeout", "12", env={"BROKEN": 1})
     assert answer["fix"]["env"] == {"NCCL_P2P_DISABLE": "1"}
+
+
+def test_a_failure_that_tee_hides_is_cured(lab, site):
+    script = ["bash", "-c", '"$@" 2>&1 | tee log', "bash"]
+    answer = fix(lab, [*script, *site.broken("import model")])
+    assert changes(answer) and outcomes(answer)[0] == "cured"

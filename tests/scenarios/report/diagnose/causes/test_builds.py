@@ -122,3 +122,13 @@ def test_a_tool_that_the_build_names_gets_a_command(lab, message, package):
     run = Diagnosed(lab, [Environment(lab).python, "-c", f"raise RuntimeError({message!r})"])
     [finding] = run.report["findings"]
     assert "install" in commands(finding)[0] and package in commands(finding)[0]
+
+
+def test_a_compiler_that_is_only_off_the_path(lab):
+    python = Environment(lab).python
+    code = "raise RuntimeError('No working C++ compiler found in torch._inductor.config.cpp.cxx')"
+    lab.write("job.py", code)
+    run = Diagnosed(lab, ["/bin/sh", "-c", f"PATH={python.parent} {python} job.py"])
+    finding = run.only("toolchain-missing")
+    assert "/usr/bin/g++ is installed" in finding["headline"]
+    assert commands(finding) == [f"export PATH={python.parent}:/usr/bin"]

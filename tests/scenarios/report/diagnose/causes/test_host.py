@@ -89,6 +89,19 @@ def test_too_many_open_files(lab):
     assert "200 open files" in words(run.only("system-limit"))
 
 
+@pytest.mark.parametrize(
+    ("limit", "code", "said"),
+    [
+        ("-n 200", "files = [open('/dev/null') for _ in range(300)]", "200 open files"),
+        (f"-v {1 << 35}", "import mmap; mmap.mmap(-1, 1 << 46)", "ulimit -v"),
+    ],
+)
+def test_limits_are_those_that_the_jobs_own_script_set(lab, limit, code, said):
+    run = Diagnosed(lab, ["sh", "-c", f'ulimit {limit}; "$@"', "sh", PYTHON, "-c", code])
+    [finding] = run.report["findings"]
+    assert said in words(finding) and "maybe" not in words(finding)
+
+
 def test_a_cache_on_a_noexec_mount(lab):
     library, cache = lab.library("cuda_utils.so"), lab.folder("cache")
     code = f"""import ctypes, os, shutil

@@ -93,3 +93,23 @@ def test_the_package_that_does_not_know_the_model_is_updated(lab):
     run = Diagnosed(lab, [environment.python, "-c", "import transformers"])
     finding = run.only("model-unsupported")
     assert "transformers 4.40.0" in finding["headline"] and "transformers>" in commands(finding)[0]
+
+
+@pytest.mark.parametrize(
+    ("file", "error", "blamed"),
+    [
+        ("last.pt", "OSError(22, 'Invalid argument')", True),
+        ("empty.pt", "EOFError('Ran out of input')", True),
+        ("whole.pt", "OSError(5, 'Input/output error')", False),
+        ("last.pt", "KeyError('epoch')", False),
+    ],
+)
+def test_an_unknown_error_of_a_reader_is_put_down_only_to_a_file_that_was_named(
+    lab, file, error, blamed
+):
+    for name, content in {"whole": checkpoint(), "last": checkpoint()[:3000], "empty": ""}.items():
+        lab.write(f"{name}.pt", content)
+    lab.write("torch/serialization.py", f"def load(file): raise {error}")
+    script = lab.write("load.py", f"from torch.serialization import load\nload({file!r})")
+    headlines = [each["headline"] for each in Diagnosed(lab, [PYTHON, script]).report["findings"]]
+    assert [headline.split()[0] for headline in headlines] == ([file] if blamed else [])

@@ -132,10 +132,33 @@ def test_tee_only_passes_a_traceback_on(lab):
 
 
 @pytest.mark.parametrize("rest", ["2>&1 | tee log", "| cat", "; echo done"])
-def test_a_death_that_a_script_hides_gets_a_note(lab, rest):
+def test_a_death_that_a_script_hides_is_the_jobs_failure(lab, rest):
     run = Diagnosed(lab, ["bash", "-c", f"{PYTHON} {lab.write('job.py', '{}[7]')} {rest}"])
+    assert (root(run), run.ids) == (("KeyError", "7"), [])
+    assert "The script exited with 0 all the same" in run.text and "no problem" not in run.text
+
+
+def test_a_death_that_a_script_file_hides_is_explained_in_full(lab):
+    lab.write("job.py", "import ctypes\nctypes.CDLL('libgone.so.1')")
+    script = lab.write("job.sh", f"#!/bin/sh\n{PYTHON} job.py 2>&1 | tee log\n")
+    script.chmod(0o755)
+    assert "libgone.so.1" in Diagnosed(lab, [script]).only("library-missing")["headline"]
+
+
+def test_a_script_that_recovers_has_not_failed(lab):
+    lab.write("first.py", "import sqlite3\n{}[7]")
+    lab.write("second.py", "import sqlite3")
+    run = Diagnosed(lab, ["bash", "-c", f"{PYTHON} first.py || {PYTHON} second.py; echo done"])
     assert (run.report["failure"], run.ids) == (None, [])
-    assert "had died of KeyError: 7." in " ".join(run.text.split())
+
+
+def test_workers_of_a_script_without_a_main_guard(lab):
+    code = """
+        import multiprocessing
+        worker = multiprocessing.get_context("spawn").Process(target=print)
+        worker.start(), worker.join(), exit(worker.exitcode)
+        """
+    assert "__main__" in job(lab, code).only("rank-setup")["fixes"][0]["summary"]
 
 
 @pytest.mark.parametrize(("status", "basis"), [("child.wait()", "measured"), ("3", "inferred")])

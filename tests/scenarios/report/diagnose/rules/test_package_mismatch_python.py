@@ -199,6 +199,15 @@ def test_a_packages_own_check_of_a_version_gives_the_cure(site, message, cure):
     assert commands(finding)[0].endswith(f"'{cure}'")
 
 
+@pytest.mark.parametrize(("found", "is_it"), [("4.11.0", True), ("3.2", False)])
+def test_a_check_may_call_a_package_by_the_start_of_its_name(site, found, is_it):
+    site.install("vision-python-headless", "4.11.0.86", {"cv/__init__.py": ""})
+    code = f"raise ImportError('Addon requires Vision 5.1 or later. Found Vision {found}.')"
+    site.install("addon", "1.0", code, ["vision-python-headless"])
+    pastes = [each for one in site.run("import addon").report["findings"] for each in commands(one)]
+    assert any("vision-python-headless>=5.1" in paste for paste in pastes) == is_it
+
+
 def test_packages_in_a_shared_folder_and_in_single_files_are_told_apart(site):
     descriptor = "def make(): raise TypeError('Descriptors cannot be created directly.')"
     site.install("google-auth", "2.0", {"google/auth/__init__.py": ""})
@@ -372,3 +381,14 @@ def test_two_releases_in_one_folder_keep_the_one_that_is_required(lab):
     finding = site.run("import frames").only("wheel-clash")
     assert finding["headline"] == "tables 1.4 and 2.2 are both installed, in one folder"
     assert commands(finding)[0].endswith("tables==2.2")
+
+
+def test_a_package_from_pythonpath_is_not_left_in_front_of_its_replacement(site):
+    site.install("addon", "1.0", "from base import later", ["base>=3"])
+    elsewhere, own = site.lab.folder("elsewhere"), site.lab.folder("own")
+    for path in site.site.glob("base*"):
+        path.rename(elsewhere / path.name)
+    finding = mismatch(site.run("import addon", env={"PYTHONPATH": f"{elsewhere}:{own}"}))
+    first, second = commands(finding)[0].split(" && ")
+    assert first == f"export PYTHONPATH={own}" and second.endswith("'base>=3'")
+    assert "off PYTHONPATH" in finding["fixes"][0]["summary"]
