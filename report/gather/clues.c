@@ -23,12 +23,13 @@ const char *clue_to_topic(const struct statement *statement)
 {
     if (statement->known)
         return statement->known->topic;
-    if (!text_has_word(errors_of_reading, statement->type))
-        return NULL;
-    EACH (frame, statement->frames)
-        for (size_t i = 0; i < COUNT(weights_readers); i++)
-            if (text_has(frame->file, weights_readers[i]) && text_starts(frame->function, "load"))
-                return "weights-unread";
+    for (const struct statement *link = statement;
+         link && text_has_word(errors_of_reading, link->type); link = link->inner)
+        EACH (frame, link->frames)
+            for (size_t i = 0; i < COUNT(weights_readers); i++)
+                if (text_has(frame->file, weights_readers[i]) &&
+                    text_starts(frame->function, "load"))
+                    return "weights-unread";
     return NULL;
 }
 

@@ -7,4 +7,7 @@
 /* `name` is in normal form. */
 bool package_is_known(const char *name);
 
+/* The one that supplies a module, such as "pillow" for "PIL"; NULL for all but the widely used. */
+const char *package_known_for_module(const char *module);
+
 #endif

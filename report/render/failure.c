@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "report/base/path.h"
+#include "report/diagnose/rules/wording/conflicts.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/exceptions.h"
 #include "report/render/finding.h"
@@ -72,6 +73,15 @@ static bool is_users_bug(const struct diagnosis *diagnosis)
            !is_explained(diagnosis);
 }
 
+/* The package in which the user's own line asked for a name that is not there, or NULL. */
+static const struct party *party_lacking_name(const struct symptom *root)
+{
+    const struct facts *facts = root->process->facts;
+    const struct conflict *conflict =
+        facts && root->said ? conflict_behind(&facts->conflicts, root->said) : NULL;
+    return conflict && conflict->kind == CONFLICT_OWN_LINE ? &conflict->provider : NULL;
+}
+
 static bool was_stopped(const struct symptom *root)
 {
     return root->signal == SIGINT || root->signal == SIGTERM || root->signal == SIGHUP ||
@@ -81,9 +91,9 @@ static bool was_stopped(const struct symptom *root)
 const char *failure_verdict(const struct diagnosis *diagnosis)
 {
     const struct symptom *root = diagnosis->outcome->root;
-    return was_stopped(root)         ? "stopped from outside"
-           : is_users_bug(diagnosis) ? "failed in your own code"
-                                     : "failed, cause unknown";
+    return was_stopped(root)                                     ? "stopped from outside"
+           : is_users_bug(diagnosis) || party_lacking_name(root) ? "failed in your own code"
+                                                                 : "failed, cause unknown";
 }
 
 static void say(evidence_list *evidence, const char *label, const char *text)
@@ -213,6 +223,12 @@ static const char *remark_on(const struct diagnosis *diagnosis)
         return "The job failed after that process did; it may have had another reason.";
     if (is_explained(diagnosis) || was_stopped(root))
         return NULL;
+    const struct party *lacking = party_lacking_name(root);
+    if (lacking)
+        return text_format("Your own code asks for a name that %s does not have there. If it is "
+                           "spelt right, the code was written for another release. To try other "
+                           "releases, put 'cudatrace fix --' before the command.",
+                           wording_party(lacking));
     if (is_users_bug(diagnosis))
         return "That line is in your own code, and no library or GPU fault leads to it.";
     if (root->kind == SYMPTOM_EXIT && diagnosis->outcome->outlived)

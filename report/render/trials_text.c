@@ -134,9 +134,10 @@ static void defeat_print(struct terminal *terminal, const struct search *search)
     const struct trial *furthest = search->furthest;
     terminal_wrap(
         terminal, STYLE_STRONG, LABEL_COLUMN,
-        search->trials.count
-            ? text_format("No cure was found in %s, and nothing was changed.",
-                          text_count(search->trials.count, "trial"))
+        search->trials.count ? text_format("No cure was found in %s, and nothing was changed.",
+                                           text_count(search->trials.count, "trial"))
+        : search->stopped
+            ? "No trial could be made, and nothing was changed."
             : "No cure was found: nothing points to a package or a setting that can be tried.");
     if (furthest->fault->suspects.count)
         row_print(terminal, STYLE_PLAIN, "involved", texts_join_prose(&furthest->fault->suspects));

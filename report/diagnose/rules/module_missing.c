@@ -4,6 +4,7 @@
 #include "report/diagnose/rules/wording/conflicts.h"
 #include "report/diagnose/rules/wording/wording.h"
 #include "report/knowledge/frameworks.h"
+#include "report/knowledge/known_packages.h"
 #include "report/packages/metadata.h"
 
 /* What was removed since the last good run is the likeliest supplier, whatever its name. */
@@ -80,8 +81,11 @@ static void cure_want(struct finding *finding, const struct examination *exam,
     } else {
         if (conflict->elsewhere)
             elsewhere_want(finding, exam, conflict->elsewhere);
+        const char *known = package_known_for_module(conflict->name);
         if (is_framework(conflict->name))
             install_want(finding, user, texts_split(conflict->name, " "), "Install that framework");
+        else if (known)
+            install_want(finding, user, texts_split(known, " "), text_format("Install %s", known));
         else
             finding_advise(
                 finding,
@@ -154,8 +158,9 @@ const struct rule rule_module_missing = {
         "The job imports a module that its Python does not have. A package may have been installed "
         "without its requirements, or without the extra that a feature needs. Or the module was "
         "installed for another Python than the one that ran the job.\n"
-        "cudatrace offers to install only what an installed package declares, or what the command "
-        "last succeeded with. It never guesses a package's name from a module's, since anybody may "
+        "cudatrace offers to install only what an installed package declares, what the command "
+        "last succeeded with, or a widely used package that it knows. It never guesses a package's "
+        "name from a module's, since anybody may "
         "publish under that name.",
     .checks = {check_absent, check_unbuilt},
 };

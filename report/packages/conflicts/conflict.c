@@ -4,9 +4,9 @@
 
 static const char *const party_kind_names[] = {"unknown", "package", "python", "user", NULL};
 static const char *const conflict_kind_names[] = {
-    "none",     "name",      "keyword",   "arguments",    "abstract",     "refused",
-    "operator", "generated", "binary",    "other",        "alone",        "absent",
-    "unbuilt",  "shadowed",  "lost-file", "other-python", "two-releases", NULL};
+    "none",      "name",         "keyword",      "arguments", "abstract", "refused", "operator",
+    "generated", "binary",       "other",        "alone",     "absent",   "unbuilt", "shadowed",
+    "lost-file", "other-python", "two-releases", "own-line",  NULL};
 
 /* clang-format off */
 #define RECORD struct party
@@ -101,7 +101,8 @@ const struct package_change *package_change_of(const struct conflict_facts *fact
 
 bool conflict_is_vague(const struct conflict *conflict)
 {
-    return conflict->kind == CONFLICT_OTHER || conflict->kind == CONFLICT_ALONE;
+    return conflict->kind == CONFLICT_OTHER || conflict->kind == CONFLICT_ALONE ||
+           conflict->kind == CONFLICT_OWN_LINE;
 }
 
 bool parties_equal(const struct party *one, const struct party *other)

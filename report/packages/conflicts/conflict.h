@@ -41,6 +41,10 @@ enum conflict_kind {
     CONFLICT_LOST_FILE,    /* the provider's `file`, or its project's `folder`, is gone */
     CONFLICT_OTHER_PYTHON, /* the provider's `file` was compiled for another Python */
     CONFLICT_TWO_RELEASES, /* the provider's folder holds release `name` of it too */
+
+    /* The user's own line wants a name or a keyword that the provider lacks. That may be a slip, so
+     * no finding rests on it. */
+    CONFLICT_OWN_LINE,
 };
 
 /* One time that an exception was raised. Numbers tell which, since redaction rewrites texts. */

@@ -33,8 +33,8 @@ static bool is_users_own(const struct inquiry *inquiry, const struct party *part
     return party->kind == PARTY_USER;
 }
 
-/* The user's code is taken to be wrong, unless it ran before the other package changed, or says
- * that it needs another release. */
+/* The user's code is taken to be wrong, unless it ran before the other package changed, says that
+ * it needs another release, or uses a name that is known to have been dropped. */
 static bool is_between_two(const struct inquiry *inquiry, const struct conflict *conflict)
 {
     const struct party *user = &conflict->user, *provider = &conflict->provider;
@@ -47,7 +47,7 @@ static bool is_between_two(const struct inquiry *inquiry, const struct conflict 
         return true;
     const struct package_change *change =
         inquiry->known ? package_change_of(inquiry->known, provider->name) : NULL;
-    return (change && change->before) ||
+    return conflict->removed || (change && change->before) ||
            (inquiry->known && pin_unmet(inquiry->known, user->name, provider->name));
 }
 
@@ -102,9 +102,13 @@ static struct conflict own_conflict(const struct traceback *traceback)
     struct conflict mixture = mixture_find(traceback, &conflict);
     if (mixture.kind)
         return mixture;
-    return conflict.kind >= CONFLICT_ABSENT || is_between_two(inquiry, &conflict)
-               ? conflict
-               : (struct conflict){0};
+    if (conflict.kind >= CONFLICT_ABSENT || is_between_two(inquiry, &conflict))
+        return conflict;
+    bool may_be_of_release =
+        (conflict.kind == CONFLICT_NAME || conflict.kind == CONFLICT_KEYWORD) &&
+        conflict.user.kind == PARTY_USER && conflict.provider.installed;
+    conflict.kind = CONFLICT_OWN_LINE;
+    return may_be_of_release ? conflict : (struct conflict){0};
 }
 
 static bool says_more(const struct conflict *own, const struct conflict *inner)

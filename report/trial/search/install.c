@@ -9,7 +9,7 @@
 enum { MOST_RESOLUTIONS = 3 };
 
 /* Gives the installer's complaint, or NULL. */
-static const char *step_take(struct bench *bench, const struct step *step)
+static const char *step_take(struct bench *bench, const struct step *step, const char **absent_tool)
 {
     text_list words = step_words(bench, step);
     setting_list variables = step_variables(bench, step);
@@ -19,6 +19,8 @@ static const char *step_take(struct bench *bench, const struct step *step)
     double start = clock_seconds(CLOCK_MONOTONIC);
     bool done = child_run(&child, bench_seconds_left(bench));
     bench->others_seconds += clock_seconds(CLOCK_MONOTONIC) - start;
+    if (child.ending.error && step_is_of_packages(step))
+        *absent_tool = words.items[0];
     return done ? NULL : sandbox_undo_paths(&bench->sandbox, child_complaint(&child));
 }
 
@@ -75,15 +77,17 @@ static void compiled_forget(struct bench *bench, const struct installation_resul
         sandbox_forget_compiled(&bench->sandbox, *path);
 }
 
-static void steps_take(struct bench *bench, struct installation_result *result)
+static bool steps_take(struct bench *bench, struct installation_result *result,
+                       struct failure *failure)
 {
+    const char *absent_tool = NULL;
     bool installs = false;
     EACH (step, result->steps) {
         installs |= step_is_of_packages(step);
         if (step_is_of_variable(step))
             step_set_in(step, &result->variables);
         else if (!result->refusal)
-            result->refusal = step_take(bench, step);
+            result->refusal = step_take(bench, step, &absent_tool);
     }
     const struct sandbox *sandbox = &bench->sandbox;
     if (installs && !result->refusal) {
@@ -92,6 +96,10 @@ static void steps_take(struct bench *bench, struct installation_result *result)
         result->changes = stock_changes(bench->stock, result->stock);
     }
     compiled_forget(bench, result);
+    return !absent_tool ||
+           fail(failure,
+                "%s, which made this environment, cannot be started; install it or put it on PATH",
+                absent_tool);
 }
 
 /* pip and `uv pip` overlook the requirements of a package that the command does not name. */
@@ -119,9 +127,8 @@ bool install_moves(struct bench *bench, const move_list *moves, struct installat
             result->refusal = "this environment's installer cannot make that change";
         if (result->refusal)
             return true;
-        if (!sandbox_reset(&bench->sandbox, failure))
+        if (!sandbox_reset(&bench->sandbox, failure) || !steps_take(bench, result, failure))
             return false;
-        steps_take(bench, result);
         if (result->refusal || !overlooked_add(bench, result->stock, &all))
             break;
     }

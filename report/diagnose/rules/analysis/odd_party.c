@@ -78,7 +78,8 @@ static enum oddness reasons_weigh(const struct conflict *conflict, const struct 
         enum oddness reason;
         int against;
     } reasons[] = {
-        {ODD_CHANGED, user->party->kind == PARTY_USER},
+        {provider->changed || !conflict->removed ? ODD_CHANGED : ODD_REMOVED,
+         user->party->kind == PARTY_USER},
         {ODD_UNKNOWN, -!provider->party->kind},
         {ODD_FRAMEWORK, stays(user->party) - stays(provider->party)},
         {ODD_HELD, !!user->holder - !!provider->holder},

@@ -50,4 +50,13 @@ static enum proof library_absent(const struct inquiry *inquiry, struct finding *
     return PROOF_NONE;
 }
 
-cause_tests library_tests = {[CAUSE_LIBRARY_ABSENT] = library_absent};
+static enum proof python_home(const struct inquiry *inquiry, struct finding *draft)
+{
+    const char *home = inquiry_variable(inquiry, "PYTHONHOME");
+    if (home && *home)
+        return proved(draft, "%s, since PYTHONHOME sends it to %s", inquiry->topic->headline, home);
+    return inquiry_knows_variables(inquiry) ? PROOF_AGAINST : PROOF_NONE;
+}
+
+cause_tests library_tests = {
+    [CAUSE_LIBRARY_ABSENT] = library_absent, [CAUSE_PYTHON_HOME] = python_home};

@@ -212,3 +212,16 @@ def test_bad_arguments_are_named(lab):
     ):
         result = lab.cudatrace("fix", *words)
         assert result.returncode == 2 and complaint in result.stderr
+
+
+def test_a_keyword_of_the_users_that_a_release_has_dropped(lab, site):
+    site.index.release("model", "1.0", 1, "def train(steps, evaluate): pass")
+    site.index.release("model", "2.0", 2, "def train(steps): pass")
+    site.install("model")
+    job = site.job("from model import train\ntrain(1, evaluate=True)")
+    assert changes(fix(lab, job)) == {"model": "1.0"}
+
+
+def test_an_installer_that_is_not_there_ends_the_search_at_once(lab, site):
+    answer = fix(lab, site.broken("import model"), env={"PATH": "/usr/bin:/bin"}, status=1)
+    assert answer["trials"] == [] and "put it on PATH" in answer["text"]

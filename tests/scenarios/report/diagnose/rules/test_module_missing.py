@@ -50,6 +50,24 @@ def test_a_framework_is_known_by_its_module(site):
     assert commands(site.run("import addon").only("module-missing"))[0].endswith(" tensorflow")
 
 
+@pytest.mark.parametrize(
+    ("module", "package"),
+    [("numpy", "numpy"), ("PIL.Image", "pillow"), ("huggingface_hub", "huggingface-hub")],
+)
+def test_a_widely_used_package_is_known_by_its_module(site, module, package):
+    assert commands(site.run(f"import {module}").only("module-missing"))[-1].endswith(f" {package}")
+
+
+def test_a_package_does_not_supply_a_module_of_its_own_name_unless_it_is_so(site):
+    assert commands(site.run("import pillow").only("module-missing")) == []
+
+
+def test_a_python_that_pythonhome_leads_astray(site):
+    run = site.run("pass", env={"PYTHONHOME": "/opt/gone"})
+    finding = run.only("module-missing")
+    assert "/opt/gone" in finding["headline"] and run.paste(commands(finding)[0]).returncode == 0
+
+
 def test_a_module_that_another_python_has(site, lab):
     Site(lab, ".venv").install("addon", "1.0", "print('found')")
     run = site.run("import addon")

@@ -128,6 +128,20 @@ def test_a_fault_in_the_users_own_code_gets_no_finding(site, fault):
     assert run.ids == [], run.text
 
 
+@pytest.mark.parametrize("fault", ["a wrong name", "a wrong keyword"])
+def test_a_name_of_the_users_that_a_package_lacks_may_be_of_another_release(site, fault):
+    text = " ".join(site.run(OWN_FAULTS[fault]).text.split())
+    assert "failed in your own code" in text and "that base 2.0 does not have" in text
+
+
+def test_a_name_that_a_package_says_it_dropped_is_no_slip(site):
+    message = "module 'arrays' has no attribute 'float'. It was a deprecated alias."
+    site.install("arrays", "2.0", f"def __getattr__(name): raise AttributeError({message!r})")
+    finding = mismatch(site.run("import arrays\narrays.float"))
+    assert finding["headline"].endswith("uses arrays.float, which arrays 2.0 no longer has")
+    assert "arrays is too new" in words(finding) and "has changed" not in words(finding)
+
+
 def test_an_unmet_requirement_is_the_cure_and_keeps_the_pins_that_hold(site):
     site.install("addon", "1.0", "from base import New", ["base>=3"])
     site.install("other", "1.0", "", ["base<4"])
