@@ -13,7 +13,7 @@ enum { STRAYS_IN_TRACEBACK = 40, STRAYS_ELSEWHERE = 3 };
 static const char *const closings[] = {
     "```",       "$ ",           "%w@%w:%*$ ",       "%w@%w:%*# ",
     "(%w) %w@",  "[%w@%w %w]$ ", "note: run with `", "stack backtrace:",
-    "</details", "### ",         "Process %w:%$",
+    "</details", "### ",         "Process %w:%$",    "Current thread 0x",
 };
 
 static bool has_form(const struct text_line *line, enum form_kind kind)

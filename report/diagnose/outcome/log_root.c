@@ -103,6 +103,13 @@ static bool explains_signal(const struct symptom *later, const struct symptom *e
            later->known != earlier->known;
 }
 
+/* A Python that cannot start names the step that failed, its own state, and then the reason. */
+static bool explains_start(const struct symptom *later, const struct symptom *earlier)
+{
+    return text_starts(earlier->message, "Fatal Python error: ") && !earlier->signal &&
+           later->kind == SYMPTOM_EXCEPTION && lines_between(earlier, later) <= patience[REMARK];
+}
+
 /* A build tool names the command that was killed, and then shows what its shell said of that. */
 static bool echoes_build(const struct symptom *later, const struct symptom *earlier)
 {
@@ -123,7 +130,7 @@ static struct symptom *cause_among(const symptom_list *episode)
         if (symptom_role(*each) != ROLE_CAUSE || (best && echoes_build(*each, best)))
             continue;
         if (!best || (weight > heaviest && !reports_worker(*each, best)) ||
-            explains_signal(*each, best) ||
+            explains_signal(*each, best) || explains_start(*each, best) ||
             (weight == heaviest && (supersedes(*each, best, many) ||
                                     (weight == KNOWN && (*each)->known && !best->known)))) {
             best = *each;
