@@ -1,6 +1,5 @@
 #include "report/trace/trace.h"
 
-#include "report/base/path.h"
 #include "report/base/text.h"
 #include "tracer/gpu/catalog.h"
 
@@ -82,30 +81,6 @@ bool trace_watch_is_live(const struct trace *trace, const struct watch *watch)
 const struct ending *trace_ending(const struct trace *trace)
 {
     return &trace_leader(trace)->ending;
-}
-
-bool process_is_shell(const struct process *process)
-{
-    return text_has_word("sh bash dash zsh ksh", text_or(path_base(process->exe), "?"));
-}
-
-bool trace_may_have_failed(const struct trace *trace)
-{
-    if (ending_failed(trace_ending(trace)))
-        return true;
-    /* The launcher knows a script only by its own name. */
-    const struct process *leader = trace_leader(trace), *died = NULL;
-    bool is_script = process_is_shell(leader);
-    EACH (each, trace->processes) {
-        const struct process *process = *each;
-        is_script |= process->pid == leader->pid && process_is_shell(process);
-        if (process->crash || (ending_failed(&process->ending) && process->statements.count))
-            died = process;
-        else if (died && text_equal(process->exe, died->exe) &&
-                 process->start_us > died->start_us + died->latest / 1000)
-            died = NULL;
-    }
-    return is_script && died;
 }
 
 const char *load_version(const struct process *process, const struct load *load)

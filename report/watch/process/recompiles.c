@@ -81,7 +81,8 @@ static void subject_count(struct span_log *log, struct member *member, struct re
     struct recompile_watch *watch = &member->caches.recompiles;
     struct compiled_subject *subject = subject_place(watch, seen->id);
     subject->compiles += work && work != subject->work;
-    subject->work = work;
+    /* A stack that changes while it is read may lack the mark in the middle of one compile. */
+    subject->work = work ? work : subject->work;
     subject->seen_at = now;
     /* What comes before a compile's own mark is the start of the next one. */
     if (subject->compiles + !work > 1)

@@ -23,7 +23,7 @@ struct bytecode_watch {
 
 struct compiled_subject {
     int64_t id;    /* 0 for a free place */
-    uint64_t work; /* the address that marked its latest compile, or 0 once that is over */
+    uint64_t work; /* the address that marked its latest compile */
     int64_t compiles, ns, written_ns, seen_at;
 };
 
