@@ -61,7 +61,7 @@ int main(int argc, char **argv)
         struct search_object program = {argv[1], file.rpath, file.runpath, file.no_default_folders,
                                         NULL};
         /* The real variable would act on this program too. */
-        struct model model = {.context = {&program, getenv("MODEL_LIBRARY_PATH"), NULL, NULL}};
+        struct model model = {.context = {&program, .library_path = getenv("MODEL_LIBRARY_PATH")}};
         walk_dependencies(&program, argv[2], &(struct walk_visitor){resolve, &model});
         free(model.winner);
     }
