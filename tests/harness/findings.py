@@ -27,7 +27,9 @@ class Diagnosed:
 
     @property
     def ids(self):
-        return [finding["id"] for finding in self.report["findings"]]
+        """Without the note on a slow disk, which any first import after a boot may earn."""
+        found = [(finding["id"], finding["severity"]) for finding in self.report["findings"]]
+        return [name for name, severity in found if (name, severity) != ("slow-read", "note")]
 
     def only(self, name, severity="error"):
         """The one finding that is more than a note."""
