@@ -189,9 +189,13 @@ static void examine_line(struct filter *filter, struct voice *voice, const char 
 /* `end` follows a newline. */
 static void examine_lines(struct filter *filter, struct voice *voice, const char *end)
 {
-    if (!filter->sieve.count) {
+    if (!filter->sieve_is_whole) {
+        /* A handler that leaves by longjmp, or a fork, may have cut an earlier try short. */
+        if (filter->sieve.count)
+            memset(&filter->sieve, 0, sizeof filter->sieve);
         sieve_add_messages(&filter->sieve);
         signs_add_openings(&filter->sieve);
+        filter->sieve_is_whole = true;
     }
     for (const char *line = voice->recent + voice->examined; line < end;
          line = line_end(voice, line)) {

@@ -49,6 +49,7 @@ struct filter {
     uint64_t stale_at; /* that count when what was last kept becomes old news, or 0 */
     bool heard_report; /* one of several lines, such as a traceback */
     struct voice voices[2];
+    bool sieve_is_whole;
     struct sieve sieve;
     char line[LONGEST_LINE + 1 + SIEVE_SLACK];
 };
