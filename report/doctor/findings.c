@@ -107,6 +107,8 @@ static struct finding *unexplained_make(const struct diagnosis *import,
     packages_add_once(&finding->packages, package);
     if (root)
         finding_say(finding, "error", "%s", symptom_quote(root));
+    else
+        finding_say(finding, "error", "its import ends Python, with no message of failure");
     finding_wants(finding, (struct remedy){REMEDY_RUN_AGAIN, .summary = "See all that it prints:"});
     if (finding->exam)
         fixes_make(finding);

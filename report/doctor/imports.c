@@ -77,6 +77,20 @@ static _Noreturn void child_become(char *const *argv)
     _exit(EXIT_LOADER);
 }
 
+/* An import can end Python with status 0, so the line after it leaves a mark: a folder. */
+static const char *mark_path(const struct importer *importer, size_t check)
+{
+    return text_format("%s/%zu.done", importer->folder, check);
+}
+
+static char *code_with_mark(const char *code, const char *mark)
+{
+    const char *bytes = "";
+    for (const char *at = mark; *at; at++)
+        bytes = text_format("%s\\x%02x", bytes, (unsigned char)*at);
+    return text_format("%s\nimport os; os.makedirs(b'%s', exist_ok=True)", code, bytes);
+}
+
 static bool import_start(struct importer *importer, size_t check, struct failure *failure)
 {
     struct slot *slot = importer->slots;
@@ -94,7 +108,8 @@ static bool import_start(struct importer *importer, size_t check, struct failure
         return fail_errno(failure, "start", argv[0]);
     if (child == 0) {
         child_prepare(importer, &slot->launch);
-        child_become(argv);
+        char *marked = code_with_mark(argv[2], mark_path(importer, check));
+        child_become((char *const[]){argv[0], argv[1], marked, NULL});
     }
     launch_record_start(&slot->launch, child, argv, importer->python->exe, environ);
     importer->running++;
@@ -111,12 +126,12 @@ static bool has_traceback(const struct trace *trace)
 }
 
 /* A survey costs as much as `doctor` itself, so an import that went well gets none. */
-static struct import_result result_read(const struct launch *launch, const struct ending *ending)
+static struct import_result result_read(const struct launch *launch, const struct ending *ending,
+                                        bool failed)
 {
     if (ending->signal == SIGALRM)
         return (struct import_result){.end = IMPORT_HUNG};
-    struct import_result result = {ending_failed(ending) ? IMPORT_FAILED : IMPORT_WORKED,
-                                   NEW(struct trace)};
+    struct import_result result = {failed ? IMPORT_FAILED : IMPORT_WORKED, NEW(struct trace)};
     text_list files = launch_files(launch);
     if (trace_read(result.trace, &files, NULL, &(struct failure){0}) &&
         (result.end == IMPORT_FAILED || has_traceback(result.trace)))
@@ -134,9 +149,11 @@ static void import_end(struct importer *importer, struct slot *slot, int status)
         kill(-slot->launch.pid, SIGKILL);
     launch_record_end(&slot->launch, &ending);
     close(slot->launch.file);
+    bool marked = rmdir(mark_path(importer, slot->check)) == 0;
+    bool failed = !marked || ending_failed(&ending);
     if (!stopped_by)
-        importer->results[slot->check] = result_read(&slot->launch, &ending);
-    if (ending_failed(&ending))
+        importer->results[slot->check] = result_read(&slot->launch, &ending, failed);
+    if (failed)
         importer->broken |= framework_set_of(importer->checks->items[slot->check].package.name);
     slot->launch.pid = 0;
     importer->running--;

@@ -32,13 +32,13 @@ def test_only_the_gpu_stack_is_imported_and_only_when_asked(site):
         site.install(name, "1.0", f"print('noise'); open('{name}-ran', 'w')", requires)
     doctor(site.lab, "--python", site.python)
     assert not list(site.lab.root.glob("*-ran"))
-    found, packages = imported(site, env={"TMPDIR": site.lab.folder("scratch")})
+    found, packages = imported(site, env={"TMPDIR": site.lab.folder("Zoë's scratch")})
     assert found == {} and {name: p["imports"] for name, p in packages.items()} == {
         "torch": True,
         "tuner": True,
     }
     assert [path.name for path in site.lab.root.glob("*-ran")] == ["tuner-ran"]
-    assert not list((site.lab / "scratch").iterdir())
+    assert not list((site.lab / "Zoë's scratch").iterdir())
 
 
 def test_a_name_that_another_package_lacks_is_one_finding_for_all_who_meet_it(site):
@@ -77,8 +77,9 @@ def test_what_builds_on_a_framework_that_fails_is_not_blamed(site):
     assert (packages["torch"]["state"], packages["tuner"]["state"]) == ("fails", "not-checked")
 
 
-def test_a_failure_that_no_rule_explains_is_an_error_all_the_same(site):
-    site.install("tuner", "1.0", "import os; os._exit(3)", ["torch"])
+@pytest.mark.parametrize("end", ["os._exit(3)", "os._exit(0)", "sys.exit()"])
+def test_a_failure_that_no_rule_explains_is_an_error_all_the_same(site, end):
+    site.install("tuner", "1.0", f"import os, sys; {end}", ["torch"])
     finding = imported(site)[0]["import-failed"]
     assert finding["severity"] == "error" and commands(finding)[0].endswith("-c 'import tuner'")
 
