@@ -47,7 +47,7 @@ struct package {
     const char *channel;                  /* conda's, if it is a public one: "pytorch" */
     enum route route;
     const char *source; /* the archive's or repository's name, or the folder; never a whole URL */
-    const char *tag;    /* "cp311-cp311-linux_x86_64"; such a plain "linux" is not from PyPI */
+    const char *tag;    /* a plain "-linux_" marks a local build, but also PyTorch's own wheels */
     bool requested;     /* its installer noted that the user named it */
     const char *flaw;   /* why some of its facts are missing: "RECORD is no text" */
 

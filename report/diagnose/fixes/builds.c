@@ -1,6 +1,5 @@
 /* Advises the build of a package that suits the framework beside it. */
 #include "report/diagnose/fixes/builds.h"
-#include "report/diagnose/fixes/paste.h"
 
 #include "report/base/pep440.h"
 #include "report/base/version.h"
@@ -35,6 +34,10 @@ bool builds_advise_rebuild(struct finding *finding, const struct examination *ex
     if ((!builds && !in_folder && odd->route != ROUTE_INDEX) ||
         !change_advise(finding, exam, summary, &change))
         fix_add(finding, text_format("%s.", summary));
+    if (!builds && odd->route == ROUTE_INDEX)
+        fix_add_trial(finding, exam,
+                      "If its index has no source of it, find a release that works, by trying them "
+                      "in a copy, and install it:");
     return true;
 }
 

@@ -40,6 +40,16 @@ def test_a_symbol_of_the_frameworks_means_another_release(lab, symbol):
     assert finding["basis"] == "inferred"
 
 
+@pytest.mark.parametrize("platform, rebuilds", [("linux", True), ("manylinux2014", False)])
+def test_a_wheel_that_only_looks_compiled_here_can_be_cured_by_trial(lab, platform, rebuilds):
+    stack = Stack(lab).torch()
+    file = stack.extension("texts", "1.0", calls("_ZN3c105ErrorC2Ei"), needs=[stack.c10])
+    lab.write(stack.site / "texts-1.0.dist-info/WHEEL", f"Tag: py3-none-{platform}_x86_64\n")
+    offered = commands(stack.run(f"load({file!r})").only("package-mismatch"))
+    assert ("--no-build-isolation" in offered[0]) is rebuilds
+    assert "cudatrace fix --apply" in offered[rebuilds]
+
+
 @pytest.mark.parametrize("ending, severity", [("", "warning"), ("sys.exit(1)", "error")])
 def test_a_swallowed_failure_names_both_versions(lab, ending, severity):
     stack = Stack(lab).torch("2.13.0.dev20260501+cu124")
