@@ -118,7 +118,8 @@ for i in range(5000):
 os.kill(os.getpid(), 9)"""
     traced = run_python(lab, script)
     numbers = [int(text.split()[-1]) for text in said(traced.trace)]
-    assert numbers[:100] == list(range(100)) and numbers[-100:] == list(range(4900, 5000))
+    # The last 32 kB are sure to stay, and an event's length varies with the pid and the path.
+    assert numbers[:100] == list(range(100)) and numbers[-50:] == list(range(4950, 5000))
     assert len(on_disk(traced.trace)) < 300_000
 
 
