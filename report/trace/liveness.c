@@ -1,5 +1,6 @@
 #include "report/trace/liveness.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,6 +10,7 @@
 
 /* How far the two clocks may differ. */
 enum { SLACK_US = 2000000 };
+enum { EXEC_PATIENCE_MS = 100 };
 
 bool liveness_check(int pid, int64_t start_us)
 {
@@ -30,11 +32,25 @@ static bool environment_holds(int pid, const char *entry)
     return found;
 }
 
+/* An exec hides the variables for a moment, so a miss counts only if none came between. */
+static bool settled_environment_holds(int pid, const char *entry)
+{
+    for (int waited_ms = 0; waited_ms < EXEC_PATIENCE_MS; waited_ms++) {
+        const char *layout = process_layout(pid);
+        if (environment_holds(pid, entry))
+            return true;
+        if (layout && text_equal(layout, process_layout(pid)))
+            break;
+        poll(NULL, 0, 1);
+    }
+    return false;
+}
+
 /* Older processes are left alone: reading the environment of one that hangs may hang too. */
 bool liveness_is_marked(int pid, const char *entry, int64_t since_us)
 {
     return pid > 0 && process_birth_us(pid) >= (double)since_us - SLACK_US &&
-           environment_holds(pid, entry);
+           settled_environment_holds(pid, entry);
 }
 
 size_t liveness_count_marked(const char *entry, int64_t since_us)

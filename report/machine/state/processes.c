@@ -12,17 +12,33 @@
 #include "report/base/watchdog.h"
 
 /* The fields of /proc/PID/stat after the command's name. */
-enum { STATE_FIELD = 0, START_FIELD = 19 };
+enum { STATE_FIELD = 0, START_FIELD = 19, SIZE_FIELD = 20, CODE_FIELD = 23, VARIABLES_FIELD = 47 };
 enum { WORDS_READ = 4, LONGEST_NAME = 40 };
+
+static text_list fields_read(int pid)
+{
+    const char *status = disk_read(text_format("/proc/%d/stat", pid));
+    return texts_split(status ? strrchr(status, ')') : NULL, ") ");
+}
 
 double process_birth_us(int pid)
 {
-    const char *status = disk_read(text_format("/proc/%d/stat", pid));
-    text_list fields = texts_split(status ? strrchr(status, ')') : NULL, ") ");
+    text_list fields = fields_read(pid);
     if (fields.count <= START_FIELD || strchr("ZX", fields.items[STATE_FIELD][0]))
         return -1;
     double since_boot = strtod(fields.items[START_FIELD], NULL) / (double)sysconf(_SC_CLK_TCK);
     return (clock_seconds(CLOCK_REALTIME) - clock_seconds(CLOCK_BOOTTIME) + since_boot) * 1e6;
+}
+
+/* The kernel notes where a program's code starts once it has laid out the variables. */
+const char *process_layout(int pid)
+{
+    text_list fields = fields_read(pid);
+    if (fields.count <= VARIABLES_FIELD || text_equal(fields.items[SIZE_FIELD], "0"))
+        return "";
+    return text_equal(fields.items[CODE_FIELD], "0")
+               ? NULL
+               : text_format("%s %s", fields.items[CODE_FIELD], fields.items[VARIABLES_FIELD]);
 }
 
 static const char *kernel_name(const char *pid)

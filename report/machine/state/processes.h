@@ -7,6 +7,9 @@
 /* In microseconds since 1970, or -1 if it does not run. */
 double process_birth_us(int pid);
 
+/* A text that changes when it runs another program, or NULL in the middle of that exec. */
+const char *process_layout(int pid);
+
 /* False if it started after `failed_us`, and so cannot have been in the job's way. */
 bool occupant_describe(struct occupant *occupant, int pid, int64_t failed_us);
 

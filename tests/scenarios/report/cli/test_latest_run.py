@@ -108,6 +108,19 @@ def test_what_a_daemon_does_after_the_job_is_reported(lab, options, disguise):
     assert sum(load["requested"] == "libm.so.6" for load in report["loads"]) == 1
 
 
+def test_a_daemon_is_seen_in_the_middle_of_an_exec(lab):
+    code = """
+        #include <unistd.h>
+        int main(int argc, char **argv) { if (!access(argv[1], F_OK)) execv(argv[0], argv); }"""
+    restless = lab.program("restless", code)
+    for turn in range(20):
+        switch = lab.write(f"on-{turn}", "")
+        job = f"env -u LD_PRELOAD {restless} {switch} >/dev/null 2>&1 &"
+        result = lab.cudatrace("run", "sh", "-c", job)
+        switch.unlink()
+        assert "The job left 1 of its processes running" in result.stderr
+
+
 def test_a_helper_that_ends_with_the_job_is_no_daemon(lab):
     result = lab.cudatrace("run", "sh", "-c", "mkfifo f; cat f & exec 3>f")
     assert "left" not in result.stderr
