@@ -128,16 +128,8 @@ static void sought_read(const struct member *member, struct doing *doing, const 
     if (!remote_open(&remote, member->pid))
         return;
     const struct code_names *frame = argument_frame(stack, &name);
-    uint64_t object = argument_read(&remote, interpreter, frame, &name), code;
-    /* The frame may have returned since, and its place may hold a value of the job's. */
-    struct code_names now;
-    bool remains =
-        object &&
-        remote_word(&remote, frame->frame + interpreter->layout.offsets[FRAME_CODE], &code) &&
-        code_names_read(&now, &remote, interpreter, member->image.cache,
-                        code & PYTHON_ADDRESS_BITS) &&
-        now.match.role == ENTRY_IMPORTS;
-    const char *module = remains ? python_string_read(&remote, interpreter, object) : NULL;
+    uint64_t object = argument_read(&remote, interpreter, frame, &name);
+    const char *module = object ? python_string_read(&remote, interpreter, object) : NULL;
     remote_close(&remote);
     size_t length = module ? strcspn(module, ".") : 0;
     if (length && length < sizeof doing->sought && strspn(module, MODULE_LETTERS) == strlen(module))

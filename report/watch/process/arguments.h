@@ -9,7 +9,7 @@
 const struct code_names *argument_frame(const python_stack *stack,
                                         const struct python_argument *argument);
 
-/* The address of the object, or 0. */
+/* The address of the object, or 0, as when the frame has returned. */
 uint64_t argument_read(struct remote *remote, const struct interpreter *interpreter,
                        const struct code_names *frame, const struct python_argument *argument);
 

@@ -10,7 +10,7 @@ enum { CODE_CACHE_PLACES = 512, CODE_CACHE_BYTES = 48 << 10 };
 struct code_names {
     const char *file, *function;
     struct entry_match match;
-    uint64_t frame; /* in a stack, the address of the frame that runs it */
+    uint64_t frame, code; /* in a stack, the addresses of the frame that runs it and of itself */
 };
 
 /* Most of a stack is as it was at the last sample. Python may free a code object and use its

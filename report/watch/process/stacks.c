@@ -99,6 +99,7 @@ static bool stack_read(struct reading *reading, uint64_t thread, python_stack *s
                              code & PYTHON_ADDRESS_BITS))
             return false;
         names->frame = frame;
+        names->code = code;
         position_add(reading, names);
     }
     return state == layout->outermost_state || starts_in_generator(reading, thread, stack);

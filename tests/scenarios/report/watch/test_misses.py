@@ -114,7 +114,7 @@ def compiling(lab, compiler, functions):
     for path, text in {
         "torch/_dynamo/convert_frame.py": "def _compile(work): work()\n"
         "def compile_inner(code, work): work()",
-        "torch/_dynamo/output_graph.py": "def call_user_compiler(self, gm): time.sleep(0.4)",
+        "torch/_dynamo/output_graph.py": "def call_user_compiler(self, gm, s=0.4): time.sleep(s)",
         "jax/_src/interpreters/pxla.py": "def compile(*args): _cached_compilation(*args)\n"
         "def _cached_compilation(computation, name): time.sleep(0.4)",
     }.items():
@@ -134,3 +134,25 @@ def test_a_function_that_is_compiled_again_and_again_is_named(lab, compiler, cur
 def test_many_functions_that_are_compiled_once_raise_nothing(lab, compiler):
     functions = "[exec(f'def f{n}(): pass', globals()) or globals()[f'f{n}'] for n in range(8)]"
     assert compiling(lab, compiler, functions) == []
+
+
+RESTLESS_DYNAMO = """
+import time
+from torch._dynamo.convert_frame import compile_inner
+from torch._dynamo.output_graph import call_user_compiler
+def other(self, value, s): time.sleep(s)
+def work(graph, value=object()):
+    call_user_compiler(None, graph)
+    end = time.monotonic() + 0.3
+    while time.monotonic() < end:
+        call_user_compiler(None, graph, 1e-5)
+        other(None, value, 1e-5)
+def compile_one(function):
+    kept.append(object())
+    _compile(lambda: compile_inner(function.__code__, lambda: work(kept[-1])))
+"""
+
+
+def test_what_takes_the_place_of_a_frame_is_not_counted_as_a_compile(lab):
+    [finding] = compiling(lab, RESTLESS_DYNAMO, "[step] * 10")
+    assert int(finding["headline"].split("at least ")[1].split()[0]) <= 10
