@@ -113,11 +113,12 @@ static void statement_ask(struct asking *asking, const struct trace *trace,
                           const struct process *process, const struct statement *statement)
 {
     int64_t failed_us = process->start_us + statement->time / 1000;
-    if (statement->passing || !clue_to_topic(statement))
+    const char *topic = statement->passing ? NULL : clue_to_topic(statement);
+    if (!topic)
         return;
     if (!statement->time)
         failed_us = clock_ns(CLOCK_REALTIME) / 1000;
-    unsigned asks = questions_take(asking, clue_to_topic(statement), failed_us);
+    unsigned asks = questions_take(asking, topic, failed_us);
     if (asks & ASK_FOLDER)
         place_ask(asking, process, message_path(statement->message));
     if (asks & ASK_PORT)

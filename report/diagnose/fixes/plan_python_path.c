@@ -35,12 +35,12 @@ void plan_python_path(struct plan *plan)
                         "It takes %s off PYTHONPATH, since the %s there would still come first",
                         wording_path(plan->exam->process, package->site), package->name);
     }
+    if (!sites.count)
+        return;
     text_list entries = entries_of(plan), kept = {0};
     EACH (entry, entries)
         if (!texts_have(&sites, folder_of(plan, *entry)))
             texts_add(&kept, *entry);
-    if (!sites.count)
-        return;
     /* It comes first, since pip would take what it finds there for installed. */
     step_list steps = {0};
     *LIST_ADD(steps) = step_set("PYTHONPATH", kept.count ? texts_join(&kept, ":") : NULL);

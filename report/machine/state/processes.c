@@ -13,6 +13,7 @@
 
 /* The fields of /proc/PID/stat after the command's name. */
 enum { STATE_FIELD = 0, START_FIELD = 19, SIZE_FIELD = 20, CODE_FIELD = 23, VARIABLES_FIELD = 47 };
+enum { FIRST_TIME_FIELD = 11, LAST_TIME_FIELD = 14 };
 enum { WORDS_READ = 4, LONGEST_NAME = 40 };
 
 static text_list fields_read(int pid)
@@ -28,6 +29,15 @@ double process_birth_us(int pid)
         return -1;
     double since_boot = strtod(fields.items[START_FIELD], NULL) / (double)sysconf(_SC_CLK_TCK);
     return (clock_seconds(CLOCK_REALTIME) - clock_seconds(CLOCK_BOOTTIME) + since_boot) * 1e6;
+}
+
+double process_cpu_seconds(int pid)
+{
+    text_list fields = fields_read(pid);
+    double ticks = 0;
+    for (size_t i = FIRST_TIME_FIELD; i <= LAST_TIME_FIELD && i < fields.count; i++)
+        ticks += strtod(fields.items[i], NULL);
+    return ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
 /* The kernel notes where a program's code starts once it has laid out the variables. */

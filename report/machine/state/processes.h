@@ -7,6 +7,9 @@
 /* In microseconds since 1970, or -1 if it does not run. */
 double process_birth_us(int pid);
 
+/* It includes the time of the children that the process has waited for. */
+double process_cpu_seconds(int pid);
+
 /* A text that changes when it runs another program, or NULL in the middle of that exec. */
 const char *process_layout(int pid);
 

@@ -3,15 +3,15 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "report/base/disk.h"
 #include "report/base/text.h"
+#include "report/machine/state/processes.h"
 #include "report/trace/liveness.h"
 
-/* The fields of /proc/PID/stat after the command's name, and those of /proc/net/tcp. */
-enum { FIRST_TIME_FIELD = 11, LAST_TIME_FIELD = 14, TCP_STATE_FIELD = 3, TCP_INODE_FIELD = 9 };
+/* The fields of /proc/net/tcp. */
+enum { TCP_STATE_FIELD = 3, TCP_INODE_FIELD = 9 };
 enum { KILL_PAUSE_MS = 10, MOST_KILL_ROUNDS = 500 };
 
 typedef LIST(pid_t) pid_list;
@@ -29,17 +29,6 @@ static pid_list members_of(const struct brood *brood)
             *LIST_ADD(members) = pid;
     }
     return members;
-}
-
-/* It includes the time of the children that the process has waited for. */
-static double cpu_seconds_of(pid_t pid)
-{
-    const char *status = disk_read(text_format("/proc/%d/stat", pid));
-    text_list fields = texts_split(status ? strrchr(status, ')') : NULL, ") ");
-    double ticks = 0;
-    for (size_t i = FIRST_TIME_FIELD; i <= LAST_TIME_FIELD && i < fields.count; i++)
-        ticks += strtod(fields.items[i], NULL);
-    return ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
 static int64_t bytes_of(pid_t pid)
@@ -76,7 +65,7 @@ struct brood_work brood_work(const struct brood *brood)
     listeners_add(&sockets, "/proc/net/tcp6");
     pid_list members = members_of(brood);
     EACH (pid, members) {
-        work.cpu_seconds += cpu_seconds_of(*pid);
+        work.cpu_seconds += process_cpu_seconds(*pid);
         work.bytes += bytes_of(*pid);
         work.listens = work.listens || (sockets.count && holds_one_of(*pid, &sockets));
         work.has_ranks |= liveness_is_marked(*pid, "RANK=1", brood->since_us);
