@@ -52,14 +52,15 @@ static void job_started(int pid, void *data)
 {
     struct run *run = data;
     launch_record_start(&run->launch, pid, run->argv, run->program, environ);
+    run->watch = stall_watch_start(&run->launch);
     if (!option_value(run->options, OPTION_NO_PROFILE))
         run->watcher = watcher_start_for(&run->launch);
 }
 
 static void job_tick(void *data)
 {
-    struct run *run = data;
-    stall_watch_tick(&run->watch, &run->launch);
+    const struct run *run = data;
+    stall_watch_tick(&run->watch);
 }
 
 /* The saved trace takes the place of the folder, so that `report` finds it as the latest run,

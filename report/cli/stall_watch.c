@@ -1,11 +1,15 @@
 /* Each look is a short-lived child that reads the trace as `report` does. So a week-long job costs
- * the launcher no memory, and a hung disk cannot keep it from passing signals on. */
+ * the launcher no memory, and a hung disk cannot keep it from passing signals on.
+ *
+ * A helper with one thread forks the looks. A child of the launcher itself would inherit whatever
+ * lock the watcher's thread held at that moment, and wait for it for ever. */
 #include "report/cli/stall_watch.h"
 
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -172,25 +176,55 @@ static void look(struct sighting *sighting, const struct launch *launch, double 
         speak(sighting, &trace, now);
 }
 
-void stall_watch_tick(struct stall_watch *watch, const struct launch *launch)
+/* False in the parent, and where there is no child. */
+static bool child_enter(int *child)
 {
-    if (!watch->sighting)
-        watch->sighting = mmap(NULL, sizeof *watch->sighting, PROT_READ | PROT_WRITE,
-                               MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (watch->sighting == MAP_FAILED ||
-        (watch->child > 0 && waitpid(watch->child, NULL, WNOHANG) == 0))
-        return;
-    double now = clock_seconds(CLOCK_REALTIME);
-    watch->child = now >= watch->sighting->next_look ? fork() : -1;
-    if (watch->child != 0)
-        return;
+    pid_t parent = getpid();
+    *child = fork();
+    if (*child != 0)
+        return false;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    look(watch->sighting, launch, now);
+    if (getppid() != parent)
+        _exit(0);
+    return true;
+}
+
+static _Noreturn void looks_start(int ticks, const struct launch *launch)
+{
+    prctl(PR_SET_NAME, "job-progress");
+    struct sighting *sighting =
+        mmap(NULL, sizeof *sighting, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (eventfd_t count; sighting != MAP_FAILED && eventfd_read(ticks, &count) == 0;) {
+        double now = clock_seconds(CLOCK_REALTIME);
+        int child = -1;
+        if (now >= sighting->next_look && child_enter(&child)) {
+            look(sighting, launch, now);
+            _exit(0);
+        }
+        if (child > 0)
+            waitpid(child, NULL, 0);
+    }
     _exit(0);
 }
 
-void stall_watch_stop(struct stall_watch *watch)
+struct stall_watch stall_watch_start(const struct launch *launch)
 {
-    if (watch->child > 0)
-        kill(watch->child, SIGKILL);
+    struct stall_watch watch = {.ticks = eventfd(0, EFD_CLOEXEC)};
+    if (watch.ticks >= 0 && child_enter(&watch.helper))
+        looks_start(watch.ticks, launch);
+    return watch;
+}
+
+void stall_watch_tick(const struct stall_watch *watch)
+{
+    eventfd_write(watch->ticks, 1);
+}
+
+/* A container's first process reaps every child, so the helper's pid may be another's by now. */
+void stall_watch_stop(const struct stall_watch *watch)
+{
+    if (watch->helper > 0 && waitpid(watch->helper, NULL, WNOHANG) == 0) {
+        kill(watch->helper, SIGKILL);
+        waitpid(watch->helper, NULL, 0);
+    }
 }

@@ -4,14 +4,16 @@
 
 #include "report/trace/launch.h"
 
-/* Start with a zeroed one. */
 struct stall_watch {
-    struct sighting *sighting;
-    int child;
+    int helper; /* its pid */
+    int ticks;  /* an eventfd, so that the helper rests while the launcher is stopped */
 };
 
+/* Call it while this process has only one thread. */
+struct stall_watch stall_watch_start(const struct launch *launch);
+
 /* Call it about once a second. It never blocks. */
-void stall_watch_tick(struct stall_watch *watch, const struct launch *launch);
-void stall_watch_stop(struct stall_watch *watch);
+void stall_watch_tick(const struct stall_watch *watch);
+void stall_watch_stop(const struct stall_watch *watch);
 
 #endif

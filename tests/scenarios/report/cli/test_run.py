@@ -177,3 +177,36 @@ def test_clean_removes_finished_runs_only(lab):
     assert lab.cudatrace("clean").stdout == "Removed 3 runs; kept 1 that may still be running.\n"
     live.communicate("\n")
     assert live.returncode == 0 and stranger.exists() and (lab / "mine.gz").exists()
+
+
+COUNT_THREADS_AT_FORK = r"""
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+static void count(void)
+{
+    struct stat tasks;
+    stat("/proc/self/task", &tasks);
+    int file = open("forks", O_WRONLY | O_APPEND);
+    dprintf(file, "%d\n", (int)tasks.st_nlink - 2);
+    close(file);
+}
+__attribute__((constructor)) static void start(void)
+{
+    if (!strcmp(program_invocation_short_name, "cudatrace"))
+        pthread_atfork(count, NULL, NULL);
+}
+"""
+
+
+def test_nothing_is_forked_beside_the_watchers_thread(lab):
+    """Such a child can inherit a held lock, and the live notices then stop for good."""
+    lab.write("forks", "")
+    job = 'until [ "$(wc -l < forks)" -ge 6 ]; do sleep 0.1; done; cat forks'
+    env = {"LD_PRELOAD": lab.library("count.so", COUNT_THREADS_AT_FORK)}
+    assert set(lab.launched(["sh", "-c", job], env=env).stdout.split()) == {"1"}
