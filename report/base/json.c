@@ -16,6 +16,11 @@ json_t *json_text(const char *text)
 {
     if (!text)
         return json_null();
+    const char *first_other = text;
+    while ((signed char)*first_other > 0)
+        first_other++;
+    if (!*first_other)
+        return json_string_nocheck(text);
     struct buffer encoded = {0};
     while (*text) {
         size_t length = utf8_length(text);

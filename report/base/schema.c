@@ -46,7 +46,7 @@ json_t *schema_save(const struct schema *schema, const void *record)
     for (const struct field *field = schema->fields; field->name; field++) {
         json_t *value = field_save(field, (const char *)record + field->offset);
         if (value)
-            json_object_set_new(object, field->name, value);
+            json_object_set_new_nocheck(object, field->name, value);
     }
     return object;
 }

@@ -93,21 +93,24 @@ static json_t *attempt(json_t *(*work)(void *), void *data, struct progress *pro
         int answer = fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         announced = progress;
         off_limits = skipped;
+        close(ends[1]);
         detach_streams();
         json_t *result = work(data);
         watchdog_admit("");
         const char *text = text_or(json_dumps(result, JSON_COMPACT), "");
-        _exit(dprintf(answer, "%s", text) < 0);
+        dprintf(answer, "%s", text);
+        close(answer); /* the answer is read while our mappings are taken down */
+        _exit(0);
     }
     close(ends[1]);
     struct buffer output = {0};
     bool ended = child > 0 && collect(ends[0], child, progress, &output);
     close(ends[0]);
+    json_t *result = ended ? json_loads(buffer_text(&output), 0, NULL) : NULL;
     if (child > 0) {
         kill(child, SIGKILL);
         waitpid(child, NULL, ended ? 0 : WNOHANG);
     }
-    json_t *result = ended ? json_loads(buffer_text(&output), 0, NULL) : NULL;
     memory_free(output.bytes);
     return result;
 }

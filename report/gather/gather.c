@@ -2,11 +2,10 @@
 
 #include <dlfcn.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/time.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "report/base/clock.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/gather/caches.h"
@@ -205,30 +204,17 @@ static void files_add(text_list *files, const struct process *process)
     }
 }
 
-static json_t *facts_line(const struct trace *trace, const char *host, const struct facts *facts)
+/* They came from the survey in their saved form, so a saved trace will give the same report. */
+static void facts_bind(struct trace *trace, const char *host, const struct facts *facts)
 {
-    json_t *running = json_array();
+    struct gathered gathered = {facts, text_copy(host), clock_ns(CLOCK_REALTIME) / 1000,
+                                json_keep(json_array())};
     EACH (each, trace->processes)
         if (!(*each)->facts && text_equal((*each)->host, host) && !(*each)->ending.known &&
             liveness_check((*each)->pid, (*each)->start_us))
-            json_array_append_new(running, json_integer((*each)->pid));
-    struct timeval now;
-    gettimeofday(&now, NULL);
-    return json_pack("{ss si so sI so so}", "ev", event_names[EVENT_FACTS], "format", TRACE_FORMAT,
-                     "host", json_text(host), "gathered",
-                     (json_int_t)now.tv_sec * 1000000 + now.tv_usec, "running", running, "facts",
-                     schema_save(&facts_schema, facts));
-}
-
-/* By way of their saved form, so that the report is the one that the saved trace will give. */
-static void facts_bind(struct trace *trace, json_t *line)
-{
-    *LIST_ADD(trace->fresh_facts) = line;
-    char *text = json_dumps(line, JSON_COMPACT);
-    struct json_line event;
-    json_line_split(text, &event);
-    events_bind_facts(&(struct builder){.trace = trace}, &event, 0);
-    free(text);
+            json_array_append_new(gathered.running, json_integer((*each)->pid));
+    *LIST_ADD(trace->fresh_facts) = gathered;
+    events_bind_facts(trace, &gathered, 0);
 }
 
 void trace_gather_beside(struct trace *trace, const text_list *search, const struct facts *learnt)
@@ -273,7 +259,7 @@ void trace_gather_beside(struct trace *trace, const text_list *search, const str
         facts->checks = learnt->checks;
         EACH (subject, learnt->unknown)
             texts_add_once(&facts->unknown, *subject);
-        facts_bind(trace, facts_line(trace, machine.nodename, facts));
+        facts_bind(trace, machine.nodename, facts);
     }
     trace_link_start_failures(trace);
 }

@@ -30,6 +30,7 @@ struct symbols {
     struct hash_table hashes; /* all zero if the file has none */
     struct map names;         /* in that case */
     text_list versions;
+    struct map known_versions; /* the same */
 };
 
 static struct table table_find(Elf *elf, GElf_Word type)
@@ -96,11 +97,16 @@ static struct hash_table hash_table_read(Elf *elf)
                                count - (size_t)(chains - words)};
 }
 
+/* Each byte multiplies the hash by 33. C++ names are long, so four are taken at a time. */
 static uint32_t hash_name(const char *name)
 {
+    const unsigned char *at = (const unsigned char *)name, *end = at + strlen(name);
     uint32_t hash = 5381;
-    for (; *name; name++)
-        hash = hash * 33 + (unsigned char)*name;
+    for (; end - at >= 4; at += 4)
+        hash = hash * (33 * 33 * 33 * 33) + at[0] * (33U * 33 * 33) + at[1] * (33U * 33) +
+               at[2] * 33U + at[3];
+    for (; at < end; at++)
+        hash = hash * 33 + *at;
     return hash;
 }
 
@@ -169,6 +175,8 @@ struct symbols *symbols_read(const char *path)
     struct symbols *symbols = NEW(struct symbols);
     *symbols = (struct symbols){elf, table_find(elf, SHT_DYNSYM), hash_table_read(elf),
                                 .versions = versions_read(elf)};
+    EACH (version, symbols->versions)
+        definition_keep(*version, &symbols->known_versions);
     if (!symbols->hashes.buckets)
         definitions_visit(&symbols->table, definition_keep, &symbols->names);
     return symbols;
@@ -227,7 +235,7 @@ bool symbols_meet(const struct symbols *symbols, const struct symbol_need *need)
     return (!need->name ||
             defines(symbols, need->name, need->hash ? need->hash : hash_name(need->name))) &&
            (!need->version || !symbols->versions.count ||
-            texts_have(&symbols->versions, need->version));
+            map_get(&symbols->known_versions, need->version));
 }
 
 static int compare_with_index(const void *index, const void *need)

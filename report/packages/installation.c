@@ -82,6 +82,7 @@ static void wheels_read(struct installation *installation, const char *folder)
             continue;
         const char *record = disk_read(text_format("%s/%s/RECORD", folder, *name));
         listed_file_list files = manifest_record(text_or(record, "")).compiled;
+        memory_free((void *)record);
         EACH (file, files)
             *LIST_ADD(installation->claims) = (struct wheel_file){file->path, file->size, package};
         if (!files.count)
@@ -136,7 +137,9 @@ static void conda_owners(const struct installation *installation, const char *pa
             continue;
         text_list parts = texts_split(*record, "-");
         const char *text = disk_read(text_format("%s/conda-meta/%s", installation->root, *record));
-        if (parts.count < 3 || !text_has(text, listed))
+        bool lists = text_has(text, listed);
+        memory_free((void *)text);
+        if (parts.count < 3 || !lists)
             continue;
         parts.count -= 2;
         *LIST_ADD(*owners) =

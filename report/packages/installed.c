@@ -43,8 +43,8 @@ static char *text_read(struct package *package, const char *path, size_t limit)
         return NULL;
     }
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    size_t mark = text_starts(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    return *text ? memmove((char *)text, text + mark, strlen(text + mark) + 1) : text_slice("", 0);
+    const char *rest = text_starts(text, byte_order_mark) ? text + strlen(byte_order_mark) : NULL;
+    return rest ? memmove((char *)text, rest, strlen(rest) + 1) : (char *)text;
 }
 
 static char *member_read(struct installed *installed, const char *name, size_t limit)

@@ -67,17 +67,22 @@ text_list manifest_egg_requirements(const char *text)
 need_list manifest_needs(const text_list *lines, const struct marker_setting *setting)
 {
     need_list needs = {0};
+    const char *marker = NULL; /* the lines of one extra follow each other, with the same marker */
+    bool holds = true;
+    text_list extras = {0};
     EACH (line, *lines) {
         struct requirement wanted = metadata_requirement(*line);
         struct need need = {wanted.name, *wanted.specifiers ? wanted.specifiers : NULL,
                             .extras = wanted.extras};
         if (!isalnum((unsigned char)*need.name))
             continue;
-        if (!wanted.marker || marker_holds(wanted.marker, setting)) {
-            *LIST_ADD(needs) = need;
-            continue;
+        if (!text_equal(wanted.marker, marker)) {
+            marker = wanted.marker;
+            holds = !marker || marker_holds(marker, setting);
+            extras = holds ? (text_list){0} : marker_extras(marker, setting);
         }
-        text_list extras = marker_extras(wanted.marker, setting);
+        if (holds)
+            *LIST_ADD(needs) = need;
         EACH (extra, extras) {
             need.extra = *extra;
             *LIST_ADD(needs) = need;

@@ -31,7 +31,7 @@ static bool is_word_byte(char byte)
 static bool take(struct reader *reader, const char *token)
 {
     reader->at += strspn(reader->at, " \t");
-    if (!text_starts(reader->at, token) ||
+    if (*reader->at != *token || !text_starts(reader->at, token) ||
         (is_word_byte(*token) && is_word_byte(reader->at[strlen(token)])))
         return false;
     reader->at += strlen(token);
@@ -41,8 +41,11 @@ static bool take(struct reader *reader, const char *token)
 static const char *variable_value(const struct marker_setting *setting, const char *name)
 {
     /* A site's folder does not tell the patch release. Most people have a late one. */
-    const char *full = setting->python ? text_format("%s.99", setting->python) : NULL;
+    const char *full = setting->python && text_ends(name, "_version")
+                           ? text_format("%s.99", setting->python)
+                           : NULL;
     const char *const values[][2] = {
+        {"extra", text_or(setting->extra, "")},
         {"python_version", setting->python},
         {"python_full_version", full},
         {"implementation_version", full},
@@ -53,7 +56,6 @@ static const char *variable_value(const struct marker_setting *setting, const ch
         {"platform_python_implementation", "CPython"},
         {"python_implementation", "CPython"},
         {"os_name", "posix"},
-        {"extra", text_or(setting->extra, "")},
     };
     for (size_t i = 0; i < COUNT(values); i++)
         if (text_equal(values[i][0], name))

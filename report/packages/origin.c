@@ -68,10 +68,24 @@ static const char *toolkit_of(const struct copy *copy, const struct installation
     return text_or(release_name(range), metadata_cuda_in_name(copy->package));
 }
 
+/* A library mostly has two links beside it, which lead to the same header. */
+static struct copy file_read(struct origins *origins, const char *path)
+{
+    const char *real = text_or(disk_real_path(path), path);
+    struct map_entry *known = map_put(&origins->by_file, real);
+    if (!known->value) {
+        struct copy *first = known->value = NEW(struct copy);
+        *first = (struct copy){.path = path, .real = real};
+        header_read(first);
+    }
+    struct copy copy = *(const struct copy *)known->value;
+    copy.path = path;
+    return copy;
+}
+
 struct copy origin_identify(struct origins *origins, const char *path)
 {
-    struct copy copy = {.path = path, .real = text_or(disk_real_path(path), path)};
-    header_read(&copy);
+    struct copy copy = file_read(origins, path);
 
     const struct installation *installation = installation_of(origins, path_folder(copy.real));
     copy.origin = installation->origin;

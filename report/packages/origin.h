@@ -5,9 +5,9 @@
 #include "report/base/map.h"
 #include "report/packages/copy.h"
 
-/* Remembers the installations read so far. Start with a zeroed one. */
+/* Remembers the files and installations read so far. Start with a zeroed one. */
 struct origins {
-    struct map by_folder, by_root;
+    struct map by_file, by_folder, by_root;
 };
 
 /* Fills in all but `searched` and `among_others`. */

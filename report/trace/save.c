@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "report/base/disk.h"
+#include "report/machine/facts.h"
 #include "report/trace/json_line.h"
 #include "report/trace/lines.h"
 
@@ -26,7 +27,7 @@ static bool is_superseded(const struct trace *trace, const struct text_line *lin
     const char *host = json_line_split(copy, &event) ? NULL : json_line_text(&event, "host");
     bool superseded = false;
     EACH (fresh, trace->fresh_facts)
-        superseded |= host && text_equal(json_text_value(json_object_get(*fresh, "host")), host);
+        superseded |= text_equal(fresh->host, host);
     memory_free(copy);
     return superseded;
 }
@@ -45,6 +46,16 @@ static void event_pass(const json_t *event, const struct tour *tour)
     char *text = json_dumps(event, JSON_COMPACT);
     tour->visit(text, strlen(text), tour->data);
     free(text);
+}
+
+static void facts_pass(const struct gathered *gathered, const struct tour *tour)
+{
+    json_t *line = json_pack("{ss si so sI sO so}", "ev", event_names[EVENT_FACTS], "format",
+                             TRACE_FORMAT, "host", json_text(gathered->host), "gathered",
+                             (json_int_t)gathered->at_us, "running", gathered->running, "facts",
+                             schema_save(&facts_schema, gathered->facts));
+    event_pass(line, tour);
+    json_decref(line);
 }
 
 /* The saved trace must not look more complete than it is. So damaged lines are kept, and a file
@@ -66,7 +77,7 @@ bool trace_lines_visit(const struct trace *trace,
     for (size_t i = 0; i < json_array_size(trace->prediction); i++)
         event_pass(json_array_get(trace->prediction, i), &tour);
     EACH (fresh, trace->fresh_facts)
-        event_pass(*fresh, &tour);
+        facts_pass(fresh, &tour);
     return true;
 }
 

@@ -183,18 +183,26 @@ struct gap {
     const char *reason;
 };
 
+/* One look at a host, which a `facts` line records. */
+struct gathered {
+    const struct facts *facts;
+    const char *host;
+    int64_t at_us;
+    json_t *running; /* an array of the pids of the job that were alive */
+};
+
 struct trace {
     text_list files;
     LIST(struct process *) processes; /* by their start */
     LIST(struct process *) launches;  /* the `run` lines, which name the commands as typed */
     LIST(struct watch *) watches;     /* one for each `run` or `attach` that sampled the job */
     LIST(struct gap) gaps;
-    LIST(json_t *) fresh_facts; /* `facts` lines that the files do not hold yet */
-    json_t *prediction;         /* the lines of a predicted trace, which has no file */
-    bool predicted;             /* nothing ran: `doctor` worked it out from the files */
-    bool other_gpu;             /* it was predicted for a GPU that this machine need not have */
-    const char *other_driver;   /* likewise, the version of a driver; else NULL */
-    struct log *log;            /* NULL unless it was made from logs */
+    LIST(struct gathered) fresh_facts; /* which the files do not hold yet */
+    json_t *prediction;                /* the lines of a predicted trace, which has no file */
+    bool predicted;                    /* nothing ran: `doctor` worked it out from the files */
+    bool other_gpu;           /* it was predicted for a GPU that this machine need not have */
+    const char *other_driver; /* likewise, the version of a driver; else NULL */
+    struct log *log;          /* NULL unless it was made from logs */
 };
 
 /* A variable as it was at exec. */

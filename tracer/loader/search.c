@@ -49,15 +49,20 @@ static enum search_effect file_effect(const struct elf_file *file, enum search_s
 /* Returns the errno with which the file would not open, or 0. */
 static int visit_file(struct search *search, struct search_step step)
 {
-    struct elf_file file = {.state = step.path ? ELF_UNKNOWN : ELF_ABSENT};
-    if (step.path && admitted(search, step.path))
-        elf_file_open(&file, step.path);
-    step.file = &file;
-    step.state = file.state;
-    step.effect = file_effect(&file, step.source);
+    struct search_memory *memory = search->context->memory;
+    struct elf_file own = {.state = step.path ? ELF_UNKNOWN : ELF_ABSENT};
+    step.file = &own;
+    if (step.path && admitted(search, step.path)) {
+        if (memory)
+            step.file = memory->file(memory, step.path);
+        else
+            elf_file_open(&own, step.path);
+    }
+    step.state = step.file->state;
+    step.effect = file_effect(step.file, step.source);
     search->stopped = search->stopped || !search->visit(&step, search->data);
-    int error = file.error;
-    elf_file_close(&file);
+    int error = step.file->error;
+    elf_file_close(&own);
     return error;
 }
 
@@ -83,19 +88,26 @@ static void visit_subfolder(struct search *search, struct search_step step, cons
     free(folder);
 }
 
+static enum search_folder folder_look(const struct search *search, const char *path)
+{
+    struct search_memory *memory = search->context->memory;
+    struct stat status;
+    if (memory)
+        return memory->folder(memory, path);
+    return file_status(path, 0, &status) && S_ISDIR(status.st_mode) ? SEARCH_FOLDER_DEEP
+                                                                    : SEARCH_FOLDER_ABSENT;
+}
+
 /* False where the loader drops the rest of the list: at any error but a plain miss, such as a loop
  * of links, in a folder that it believes to exist. It believes that of every relative one. */
 static bool visit_folder(struct search *search, struct search_step step, bool relative)
 {
-    struct stat status;
     char *path = search_path_join(step.folder, search->name);
     if (!path)
         return true;
-    bool exists =
-        admitted(search, path) && file_status(step.folder, 0, &status) && S_ISDIR(status.st_mode);
-    const struct search_context *context = search->context;
-    bool deeper = exists && (!context->has_subfolders ||
-                             context->has_subfolders(step.folder, context->memory));
+    enum search_folder folder =
+        admitted(search, path) ? folder_look(search, step.folder) : SEARCH_FOLDER_ABSENT;
+    bool exists = folder != SEARCH_FOLDER_ABSENT, deeper = folder == SEARCH_FOLDER_DEEP;
     for (size_t i = 0; deeper && !search->stopped && i < search->platform->subfolder_count; i++)
         visit_subfolder(search, step, search->platform->subfolders[i]);
 
@@ -171,11 +183,14 @@ static bool is_under_default_folder(const struct platform *platform, const char 
 
 static void visit_cache(struct search *search, bool no_default_folders)
 {
-    struct ld_cache cache;
+    struct search_memory *memory = search->context->memory;
+    struct ld_cache cache = {0};
     if (search->stopped)
         return;
-    ld_cache_open(&cache, LD_CACHE_PATH);
-    const char *path = ld_cache_find(&cache, search->name);
+    if (!memory)
+        ld_cache_open(&cache, LD_CACHE_PATH);
+    const char *path =
+        memory ? memory->cached_path(memory, search->name) : ld_cache_find(&cache, search->name);
     if (path && no_default_folders && is_under_default_folder(search->platform, path))
         path = NULL;
     visit_path(search, SEARCH_CACHE, path);

@@ -13,16 +13,26 @@ struct search_object {
     const struct search_object *loader;
 };
 
+enum search_folder {
+    SEARCH_FOLDER_ABSENT,
+    SEARCH_FOLDER_FLAT,
+    SEARCH_FOLDER_DEEP, /* it may have a hwcaps subfolder */
+};
+
+/* A caller that makes many searches can answer from what it has seen before. */
+struct search_memory {
+    enum search_folder (*folder)(struct search_memory *memory, const char *path);
+    const struct elf_file *(*file)(struct search_memory *memory, const char *path);
+    const char *(*cached_path)(struct search_memory *memory, const char *name); /* ld.so.cache's */
+};
+
 struct search_context {
     const struct search_object *program;
     const char *library_path; /* LD_LIBRARY_PATH at exec, or NULL */
     const char *cwd;          /* for relative entries; NULL for this process's own */
     /* If set, it is asked before a path is touched; false makes that path ELF_UNKNOWN. */
     bool (*admit)(const char *path);
-    /* If set, it is asked whether a folder has any hwcaps subfolder, and may remember the answer as
-     * the loader does. */
-    bool (*has_subfolders)(const char *folder, void *memory);
-    void *memory;
+    struct search_memory *memory; /* NULL if each search is to look afresh */
 };
 
 enum search_source {

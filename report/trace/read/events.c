@@ -121,29 +121,35 @@ static void take_repeat(struct builder *builder, const struct json_line *event)
     }
 }
 
-void events_bind_facts(struct builder *builder, const struct json_line *event, size_t first)
+void events_bind_facts(struct trace *trace, const struct gathered *gathered, size_t first)
 {
-    const struct facts *facts =
-        shared_facts_read(&builder->facts, text_or(json_line_nested(event, "facts"), "{}"));
-    if (!facts) {
-        builder_add_gap(builder, 1, "the facts about the machine are damaged");
-        return;
-    }
-
-    json_t *running = json_loads(text_or(json_line_nested(event, "running"), "[]"), 0, NULL);
-    for (size_t i = first; i < builder->trace->processes.count; i++) {
-        struct process *process = builder->trace->processes.items[i];
-        if (process->facts || process->other_root ||
-            !text_equal(process->host, json_line_text(event, "host")))
+    for (size_t i = first; i < trace->processes.count; i++) {
+        struct process *process = trace->processes.items[i];
+        if (process->facts || process->other_root || !text_equal(process->host, gathered->host))
             continue;
-        process->facts = facts;
-        for (size_t j = 0; j < json_array_size(running); j++)
-            process->running |= json_integer_value(json_array_get(running, j)) == process->pid;
-        int64_t age_us = event_amount(event, "gathered") - process->start_us;
+        process->facts = gathered->facts;
+        for (size_t j = 0; j < json_array_size(gathered->running); j++)
+            process->running |=
+                json_integer_value(json_array_get(gathered->running, j)) == process->pid;
+        int64_t age_us = gathered->at_us - process->start_us;
         if (process->running && age_us > process->latest / 1000)
             process->latest = age_us * 1000;
     }
-    json_decref(running);
+}
+
+static void take_facts(struct builder *builder, const struct json_line *event)
+{
+    struct gathered gathered = {
+        shared_facts_read(&builder->facts, text_or(json_line_nested(event, "facts"), "{}")),
+        json_line_text(event, "host"),
+        event_amount(event, "gathered"),
+        json_loads(text_or(json_line_nested(event, "running"), "[]"), 0, NULL),
+    };
+    if (gathered.facts)
+        events_bind_facts(builder->trace, &gathered, builder->first_of_file);
+    else
+        builder_add_gap(builder, 1, "the facts about the machine are damaged");
+    json_decref(gathered.running);
 }
 
 static event_taker *const takers[] = {
@@ -163,7 +169,7 @@ static event_taker *const takers[] = {
 void events_take(struct builder *builder, enum event_kind kind, const struct json_line *event)
 {
     if (kind == EVENT_FACTS) {
-        events_bind_facts(builder, event, builder->first_of_file);
+        take_facts(builder, event);
         return;
     }
     if (take_watch_event(builder, kind, event))

@@ -9,8 +9,7 @@ void events_take(struct builder *builder, enum event_kind kind, const struct jso
 /* Ends the current process, as at the end of a file. */
 void events_close(struct builder *builder);
 
-/* Gives the facts of a `facts` line to the processes of its host that have none, from `first` on.
- */
-void events_bind_facts(struct builder *builder, const struct json_line *event, size_t first);
+/* Gives the facts to the processes of their host that have none, from `first` on. */
+void events_bind_facts(struct trace *trace, const struct gathered *gathered, size_t first);
 
 #endif

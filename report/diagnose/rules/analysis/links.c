@@ -4,8 +4,9 @@
 
 bool lookup_searches(const struct lookup *lookup, const struct copy *copy)
 {
+    const char *folder = path_tidy(path_folder(copy->path));
     EACH (place, lookup->places)
-        if (text_equal(place->folder, path_tidy(path_folder(copy->path))))
+        if (text_equal(place->folder, folder))
             return true;
     return false;
 }

@@ -189,10 +189,10 @@ const struct place *load_source(const struct load *load, const struct lookup *lo
 const struct package *exam_framework(const struct examination *exam, const struct problem *problem)
 {
     const char *files[] = {problem->requester, problem->load->requested, problem->load->requester};
-    for (size_t i = 0; i < COUNT(files); i++)
-        if (framework_of_file(exam->facts, files[i]))
-            return framework_of_file(exam->facts, files[i]);
-    return NULL;
+    const struct package *framework = NULL;
+    for (size_t i = 0; !framework && i < COUNT(files); i++)
+        framework = framework_of_file(exam->facts, files[i]);
+    return framework;
 }
 
 bool exam_shows_gpu(const struct examination *exam)
