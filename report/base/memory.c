@@ -53,3 +53,26 @@ void memory_release_all(void)
     }
     blocks = (struct header){&blocks, &blocks};
 }
+
+/* The ring goes on without its head, which lies in the thread's own storage. */
+void *memory_give_up_all(void)
+{
+    struct header *first = blocks.next == &blocks ? NULL : blocks.next;
+    if (first)
+        block_detach(&blocks + 1);
+    blocks = (struct header){0};
+    return first;
+}
+
+void memory_take_over(void *given_up)
+{
+    struct header *first = given_up;
+    if (!first)
+        return;
+    if (!blocks.next)
+        blocks = (struct header){&blocks, &blocks};
+    first->previous->next = blocks.next;
+    blocks.next->previous = first->previous;
+    first->previous = &blocks;
+    blocks.next = first;
+}

@@ -17,4 +17,8 @@ void memory_free(void *block);
  * long as the job, and for fuzzers. */
 void memory_release_all(void);
 
+/* A thread that ends gives up its blocks, and the one that joins it takes them over. */
+void *memory_give_up_all(void);
+void memory_take_over(void *given_up);
+
 #endif

@@ -25,6 +25,7 @@ enum {
 
 struct progress {
     atomic_ulong steps;
+    bool one_thread_only, in_threads;
     char subject[PATH_MAX];
 };
 
@@ -39,9 +40,21 @@ bool watchdog_admit(const char *subject)
     EACH (skipped, *off_limits)
         if (path_within(subject, *skipped))
             return false;
-    memccpy(announced->subject, subject, '\0', sizeof announced->subject);
+    if (!announced->in_threads)
+        memccpy(announced->subject, subject, '\0', sizeof announced->subject);
     announced->steps++;
     return true;
+}
+
+bool watchdog_threads_begin(void)
+{
+    return announced && (announced->in_threads = !announced->one_thread_only);
+}
+
+void watchdog_threads_end(void)
+{
+    if (announced)
+        announced->in_threads = false;
 }
 
 /* A stuck child must not hold the caller's pipes open, and a probed library must not print. */
@@ -130,15 +143,20 @@ static const char *subject_widen(const char *subject, const text_list *skipped)
 json_t *watchdog_run(json_t *(*work)(void *data), void *data, text_list *skipped)
 {
     json_t *result = NULL;
-    for (int i = 0; i < MOST_ATTEMPTS && !result; i++) {
+    bool one_thread_only = false;
+    for (int i = 0; i < MOST_ATTEMPTS + one_thread_only && !result; i++) {
         struct progress *progress =
             mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
         if (progress == MAP_FAILED)
             return NULL;
+        progress->one_thread_only = one_thread_only;
         result = attempt(work, data, progress, skipped);
+        bool in_threads = progress->in_threads;
         const char *subject = text_slice(progress->subject, strnlen(progress->subject, PATH_MAX));
         munmap(progress, sizeof *progress);
-        if (!result && !(*subject && texts_add_once(skipped, subject_widen(subject, skipped))))
+        one_thread_only |= in_threads;
+        if (!result && !in_threads &&
+            !(*subject && texts_add_once(skipped, subject_widen(subject, skipped))))
             return NULL;
     }
     return result;

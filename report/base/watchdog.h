@@ -13,4 +13,9 @@ json_t *watchdog_run(json_t *(*work)(void *data), void *data, text_list *skipped
  * watchdog_run() it is always true. */
 bool watchdog_admit(const char *subject);
 
+/* Whether the work may use several threads until it calls the second. It may under the watchdog
+ * alone. A stall among them could be any one's, so the work then starts again with one thread. */
+bool watchdog_threads_begin(void);
+void watchdog_threads_end(void);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/base/disk.h"
+#include "report/base/parallel.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
 #include "report/base/watchdog.h"
@@ -14,29 +15,70 @@ static const char first_glibc_to_refuse_exec_stack[] = "2.41";
 
 /* Reading. */
 
+static const char *identity_of(const struct elf_file *elf)
+{
+    return text_format("%llx:%llx", (unsigned long long)elf->device,
+                       (unsigned long long)elf->inode);
+}
+
+static struct shared_file *file_read(const struct elf_file *elf, const char *path)
+{
+    struct shared_file *file = NEW(struct shared_file);
+    *file = (struct shared_file){identity_of(elf),
+                                 text_copy(elf->soname),
+                                 text_copy(elf->rpath),
+                                 text_copy(elf->runpath),
+                                 .no_default_folders = elf->no_default_folders,
+                                 .exec_stack = elf->exec_stack,
+                                 .symbols = symbols_read(path)};
+    for (size_t i = 0; elf_file_needed(elf, i); i++)
+        texts_add(&file->needed, text_copy(elf_file_needed(elf, i)));
+    if (file->symbols)
+        file->needs = symbols_needs(file->symbols);
+    return file;
+}
+
+/* A file that has several names is kept once. */
+static const struct shared_file *file_keep(struct map *files, struct shared_file *file,
+                                           const char *path)
+{
+    struct map_entry *entry = map_put(files, file->identity);
+    file = entry->value = entry->value ? entry->value : file;
+    map_put(files, path)->value = file;
+    return file;
+}
+
 static const struct shared_file *file_take(struct map *files, const struct elf_file *elf,
                                            const char *path)
 {
-    struct map_entry *entry =
-        map_put(files, text_format("%llx:%llx", (unsigned long long)elf->device,
-                                   (unsigned long long)elf->inode));
-    struct shared_file *file = entry->value;
-    if (!file) {
-        file = entry->value = NEW(struct shared_file);
-        *file = (struct shared_file){entry->key,
-                                     text_copy(elf->soname),
-                                     text_copy(elf->rpath),
-                                     text_copy(elf->runpath),
-                                     .no_default_folders = elf->no_default_folders,
-                                     .exec_stack = elf->exec_stack,
-                                     .symbols = symbols_read(path)};
-        for (size_t i = 0; elf_file_needed(elf, i); i++)
-            texts_add(&file->needed, text_copy(elf_file_needed(elf, i)));
-        if (file->symbols)
-            file->needs = symbols_needs(file->symbols);
-    }
-    map_put(files, path)->value = file;
-    return file;
+    struct shared_file *known = map_get(files, identity_of(elf));
+    return file_keep(files, known ? known : file_read(elf, path), path);
+}
+
+struct reading {
+    const text_list *paths;
+    struct shared_file **files;
+};
+
+static void one_read(size_t index, void *data)
+{
+    const struct reading *reading = data;
+    const char *path = reading->paths->items[index];
+    if (!watchdog_admit(path))
+        return;
+    struct elf_file elf;
+    elf_file_open(&elf, path);
+    reading->files[index] = elf.state == ELF_OK ? file_read(&elf, path) : NULL;
+    elf_file_close(&elf);
+}
+
+void link_model_read_ahead(struct map *files, const text_list *paths)
+{
+    struct reading reading = {paths, memory_alloc(paths->count * sizeof(struct shared_file *))};
+    parallel_run(paths->count, one_read, &reading);
+    for (size_t i = 0; i < paths->count; i++)
+        if (reading.files[i])
+            file_keep(files, reading.files[i], paths->items[i]);
 }
 
 const struct shared_file *link_model_read(const struct link_model *map, const char *path)
@@ -316,12 +358,11 @@ struct link_result link_model_open(struct link_model *map, const char *name, con
     return attempt.result;
 }
 
-struct link_model *link_model_start(const char *program, const char *library_path, const char *cwd,
-                                    object_list *added)
+struct link_model *link_model_start(struct map *files, const char *program,
+                                    const char *library_path, const char *cwd, object_list *added)
 {
     struct link_model *map = NEW(struct link_model);
-    *map = (struct link_model){.context = search_context_make(library_path, cwd),
-                               .files = NEW(struct map)};
+    *map = (struct link_model){.context = search_context_make(library_path, cwd), .files = files};
     struct object *object = NEW(struct object);
     object->file = program ? link_model_read(map, program) : NULL;
     object->place = place_of(text_or(program, "/"), object->file);

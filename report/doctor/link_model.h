@@ -50,9 +50,10 @@ struct link_result {
     struct link_failure failure;
 };
 
-/* The map of a process that has just started, and in `added` what the program links. */
-struct link_model *link_model_start(const char *program, const char *library_path, const char *cwd,
-                                    object_list *added);
+/* The map of a process that has just started, and in `added` what the program links. `files`
+ * holds what has been read from the disk, and starts zeroed. */
+struct link_model *link_model_start(struct map *files, const char *program,
+                                    const char *library_path, const char *cwd, object_list *added);
 
 /* A map that holds all of `base`, and keeps what is loaded into it to itself. */
 struct link_model *link_model_branch(const struct link_model *base);
@@ -69,5 +70,8 @@ void link_model_share(struct link_model *map, struct object *object);
 
 /* NULL for a file that the loader would not take. */
 const struct shared_file *link_model_read(const struct link_model *map, const char *path);
+
+/* Reads files that will be asked for, several at once. */
+void link_model_read_ahead(struct map *files, const text_list *paths);
 
 #endif

@@ -210,9 +210,9 @@ static struct package_check package_check(struct checker *checker, struct instal
 }
 
 package_check_list packages_check(simulation_list *simulations, const struct simulation *bare,
-                                  struct package_index *index, const struct python *python)
+                                  struct python_packages packages)
 {
-    struct checker checker = {python_packages_list(index, python), simulations, .bare = bare};
+    struct checker checker = {packages, simulations, .bare = bare};
     EACH (simulation, *simulations)
         *LIST_ADD(checker.frameworks) = *simulation;
     package_check_list checks = {0};

@@ -52,13 +52,13 @@ void simulation_assume(struct simulation *simulation, const char *path)
     *LIST_ADD(simulation->loads) = (struct predicted_load){.path = path, .needed = true};
 }
 
-struct simulation *simulation_start(const struct job *job)
+struct simulation *simulation_start(struct map *files, const struct job *job)
 {
     struct simulation *simulation = NEW(struct simulation);
     object_list linked = {0};
     *simulation = (struct simulation){
         job, .shares = true,
-        .map = link_model_start(job->exe, settings_get(&job->variables, "LD_LIBRARY_PATH"),
+        .map = link_model_start(files, job->exe, settings_get(&job->variables, "LD_LIBRARY_PATH"),
                                 job->cwd, &linked)};
     dependencies_add(simulation, &linked);
     text_list preloads = texts_split(settings_get(&job->variables, "LD_PRELOAD"), ": ");

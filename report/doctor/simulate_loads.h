@@ -24,7 +24,7 @@ struct simulation {
 typedef LIST(struct simulation *) simulation_list;
 
 /* With the job's program and its start-up dependencies loaded. It shares. */
-struct simulation *simulation_start(const struct job *job);
+struct simulation *simulation_start(struct map *files, const struct job *job);
 
 /* The same program, going on from here in one of several ways. It does not share. */
 struct simulation *simulation_branch(const struct simulation *base);

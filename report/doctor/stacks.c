@@ -80,8 +80,8 @@ static bool package_outranks(const struct package *package, const struct package
     return path_within(other->site, python->prefix) && !path_within(package->site, python->prefix);
 }
 
-static void frameworks_simulate(simulation_list *stacks, const struct python *python,
-                                const struct job *job)
+static void frameworks_simulate(simulation_list *stacks, struct map *files,
+                                const struct python *python, const struct job *job)
 {
     LIST(const struct package *) chosen = {0};
     EACH (package, python->packages) {
@@ -95,7 +95,7 @@ static void frameworks_simulate(simulation_list *stacks, const struct python *py
             *(rival ? rival : LIST_ADD(chosen)) = package;
     }
     EACH (package, chosen) {
-        struct simulation *stack = *LIST_ADD(*stacks) = simulation_start(job);
+        struct simulation *stack = *LIST_ADD(*stacks) = simulation_start(files, job);
         stack->framework = *package;
         framework_loads_simulate(stack, python, *package);
     }
@@ -127,7 +127,7 @@ static void installation_simulate(simulation_list *stacks, struct job *job,
                                   bool (*open)(struct simulation *, const char *, const char *))
 {
     job->exe = NULL;
-    struct simulation *stack = *LIST_ADD(*stacks) = simulation_start(job);
+    struct simulation *stack = *LIST_ADD(*stacks) = simulation_start(NEW(struct map), job);
     simulation_open(stack, "libcuda.so.1", NULL);
     text_list names = core_names(folders);
     EACH (name, names)
@@ -149,6 +149,17 @@ static bool library_try(struct simulation *simulation, const char *name, const c
     return simulation_try(simulation, name, requester).object;
 }
 
+static struct map *compiled_files_read(const installed_list *packages)
+{
+    struct map *files = NEW(struct map);
+    text_list paths = {0};
+    EACH (package, *packages)
+        EACH (file, (*package)->compiled)
+            texts_add(&paths, file->path);
+    link_model_read_ahead(files, &paths);
+    return files;
+}
+
 simulation_list stacks_simulate(const struct job *python, const text_list *search,
                                 package_check_list *checks)
 {
@@ -161,9 +172,11 @@ simulation_list stacks_simulate(const struct job *python, const text_list *searc
     bool has_stack = false;
     if (facts.pythons.count) {
         const struct job *job = job_with_folders(python, &searched);
-        frameworks_simulate(&stacks, facts.pythons.items, job);
+        struct python_packages packages = python_packages_list(index, facts.pythons.items);
+        struct map *files = compiled_files_read(&packages.all);
+        frameworks_simulate(&stacks, files, facts.pythons.items, job);
         has_stack = stacks.count;
-        *checks = packages_check(&stacks, simulation_start(job), index, facts.pythons.items);
+        *checks = packages_check(&stacks, simulation_start(files, job), packages);
     }
     EACH (check, *checks)
         has_stack |= check->is_stack;

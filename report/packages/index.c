@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/base/disk.h"
+#include "report/base/parallel.h"
 #include "report/base/path.h"
 #include "report/base/pep440.h"
 #include "report/base/text.h"
@@ -111,15 +112,29 @@ static void stale_mark(const struct package_index *index, struct installed *inst
     (kept == last ? installed : last)->stale = true;
 }
 
+struct site_reading {
+    const char *site;
+    text_list entries;
+    struct installed **packages; /* one for each entry; NULL if that describes none */
+};
+
+static void entry_read(size_t index, void *data)
+{
+    const struct site_reading *reading = data;
+    reading->packages[index] = installed_read(reading->site, reading->entries.items[index]);
+}
+
 void index_add_site(struct package_index *index, const char *site)
 {
     if (!first_visit(&index->roots, site))
         return;
     if (text_ends(site, "/site-packages"))
         index_add_conda(index, path_tidy(path_join(site, "../../..")));
-    text_list entries = disk_list(site);
-    EACH (entry, entries) {
-        struct installed *installed = installed_read(site, *entry);
+    struct site_reading reading = {site, .entries = disk_list(site)};
+    reading.packages = memory_alloc(reading.entries.count * sizeof(struct installed *));
+    parallel_run(reading.entries.count, entry_read, &reading);
+    for (size_t i = 0; i < reading.entries.count; i++) {
+        struct installed *installed = reading.packages[i];
         if (!installed)
             continue;
         struct installed *conda = map_get(&index->by_metadata, installed->metadata);

@@ -8,7 +8,7 @@
 
 /* A conflict between two packages is told once, so the checks that prove more come first. */
 static conflict_list (*const checks[])(const struct audit *audit) = {
-    audit_listed_files,
+    audit_lost_files,
     audit_binaries,
     audit_requirements,
 };
@@ -25,6 +25,7 @@ conflict_list environment_audit(struct package_index *index, const struct python
         standing_packages(index, python),
         stack_roles_find(index, relations),
     };
+    audit_shared_sources(&audit);
     conflict_list all = {0};
     for (size_t i = 0; i < COUNT(checks); i++) {
         conflict_list found = checks[i](&audit);

@@ -1,6 +1,7 @@
 /* Packages that were compiled for another Python or NumPy than the one that is installed. */
 #include <string.h>
 
+#include "report/base/parallel.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
@@ -60,23 +61,37 @@ static struct conflict old_numpy_find(struct installed *installed, struct instal
     return (struct conflict){0};
 }
 
+struct search {
+    const struct audit *audit;
+    struct installed *numpy;  /* NULL unless it is 2 or later */
+    struct conflict *results; /* one for each package */
+};
+
+static void package_examine(size_t index, void *data)
+{
+    const struct search *search = data;
+    struct installed *installed = search->audit->packages.items[index];
+    struct conflict conflict = other_python_find(search->audit, installed);
+    if (!conflict.kind && search->numpy && installed != search->numpy &&
+        !wheel_holds_gpu_tools(installed->package.name))
+        conflict = old_numpy_find(installed, search->numpy);
+    search->results[index] = conflict;
+}
+
 conflict_list audit_binaries(const struct audit *audit)
 {
-    struct installed *numpy = NULL;
-    EACH (each, audit->packages)
+    size_t count = audit->packages.count;
+    struct search search = {audit, .results = memory_alloc(count * sizeof(struct conflict))};
+    EACH (each, audit->packages) {
+        installed_compiled(*each); /* which may add to the package, as no thread may */
         if (text_equal((*each)->package.name, "numpy") &&
             version_part((*each)->package.version, 0) >= 2)
-            numpy = *each;
-    conflict_list found = {0};
-    EACH (each, audit->packages) {
-        if (!installed_compiled(*each)->count || found.count == MOST_FAULTS)
-            continue;
-        struct conflict conflict = other_python_find(audit, *each);
-        if (!conflict.kind && numpy && *each != numpy &&
-            !wheel_holds_gpu_tools((*each)->package.name))
-            conflict = old_numpy_find(*each, numpy);
-        if (conflict.kind)
-            *LIST_ADD(found) = conflict;
+            search.numpy = *each;
     }
+    parallel_run(count, package_examine, &search);
+    conflict_list found = {0};
+    for (size_t i = 0; i < count; i++)
+        if (search.results[i].kind)
+            *LIST_ADD(found) = search.results[i];
     return found;
 }

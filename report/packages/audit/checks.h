@@ -18,7 +18,10 @@ struct audit {
 };
 
 conflict_list audit_binaries(const struct audit *audit);
-conflict_list audit_listed_files(const struct audit *audit);
+conflict_list audit_lost_files(const struct audit *audit);
 conflict_list audit_requirements(const struct audit *audit);
+
+/* Its result is claims in the index. */
+void audit_shared_sources(const struct audit *audit);
 
 #endif
