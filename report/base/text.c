@@ -105,9 +105,10 @@ bool text_has(const char *text, const char *part)
 
 bool text_has_word(const char *words, const char *word)
 {
-    for (size_t length; words && word && (length = strcspn(words, " "));
-         words += length + strspn(words + length, " "))
-        if (strncmp(words, word, length) == 0 && !word[length])
+    if (!words || !word || !*word || strchr(word, ' '))
+        return false;
+    for (const char *at = words; (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && strchr(" ", at[strlen(word)]))
             return true;
     return false;
 }

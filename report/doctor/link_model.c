@@ -362,7 +362,8 @@ struct link_model *link_model_start(struct map *files, const char *program,
                                     const char *library_path, const char *cwd, object_list *added)
 {
     struct link_model *map = NEW(struct link_model);
-    *map = (struct link_model){.context = search_context_make(library_path, cwd), .files = files};
+    *map = (struct link_model){
+        .context = search_context_make(search_memory_make(), library_path, cwd), .files = files};
     struct object *object = NEW(struct object);
     object->file = program ? link_model_read(map, program) : NULL;
     object->place = place_of(text_or(program, "/"), object->file);

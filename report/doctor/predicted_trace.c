@@ -214,9 +214,8 @@ bool predicted_trace_make(struct trace *trace, const struct question *question,
     if (!python_find(&prediction.python, question->python, failure))
         return false;
     text_list skipped = {0};
-    json_t *answer = watchdog_run(events_predict, &prediction, &skipped);
+    json_t *answer = json_keep(watchdog_run(events_predict, &prediction, &skipped));
     bool taken = answer_take(trace, &prediction, answer, skipped, failure);
     trace->prediction = NULL;
-    json_decref(answer);
     return taken;
 }

@@ -18,6 +18,7 @@
 #include "report/machine/loads/nearest_symbol.h"
 #include "report/machine/loads/program.h"
 #include "report/machine/loads/retrace.h"
+#include "report/machine/loads/search_context.h"
 #include "report/machine/survey.h"
 #include "report/packages/site.h"
 #include "report/toolchain/survey.h"
@@ -128,8 +129,10 @@ static struct job job_of(const struct process *process)
 static void searches_repeat(struct facts *facts, void *data)
 {
     const struct gathering *gathering = data;
+    struct search_memory *memory = search_memory_make();
     EACH (each, gathering->processes) {
-        struct scene scene = scene_start((*each)->exe, process_variable(*each, "LD_LIBRARY_PATH"));
+        struct scene scene =
+            scene_start(memory, (*each)->exe, process_variable(*each, "LD_LIBRARY_PATH"));
         process_replay(facts, &scene, *each, INT64_MAX);
     }
     if (!gathering->launch)

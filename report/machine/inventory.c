@@ -12,38 +12,40 @@
 
 enum { SEARCH_DEPTH = 4, WIDEST_LEVEL = 200 };
 
+struct sighting {
+    const char *path;
+    bool searched, among_others;
+};
+
 struct inventory {
     struct facts *facts;
     struct origins origins;
     struct map seen_folders, seen_files;
+    LIST(struct sighting) sightings;
     struct map wanted;  /* the stems of the names that some load lacked */
     text_list required; /* folders in which the packages that an asker requires have such a name */
 };
 
-static bool first_sight(struct map *seen, const char *path)
+static void sighting_add(struct inventory *inventory, struct sighting sighting)
 {
-    struct map_entry *entry = map_put(seen, path);
-    bool first = !entry->value;
-    entry->value = seen;
-    return first;
+    if (text_starts(sighting.path, "/") && map_add_once(&inventory->seen_files, sighting.path))
+        *LIST_ADD(inventory->sightings) = sighting;
 }
 
-static struct copy *copy_add(struct inventory *inventory, const char *path)
+static void copy_add(struct inventory *inventory, const struct sighting *sighting)
 {
-    if (!path || path[0] != '/' || !first_sight(&inventory->seen_files, path))
-        return NULL;
-    struct copy copy = origin_identify(&inventory->origins, path);
+    struct copy copy = origin_identify(&inventory->origins, sighting->path);
     if (copy.state == ELF_ABSENT)
-        return NULL;
+        return;
+    copy.searched = sighting->searched;
+    copy.among_others = sighting->among_others;
     /* Of other environments than the job's, only the GPU packages are read. */
     const struct python *python = facts_python(inventory->facts, copy.real);
     if (!copy.package && python && texts_have(&python->sites, copy.installation)) {
         const struct installed *owner = index_owner(inventory->facts->index, copy.real);
         copy.package = owner ? owner->package.name : NULL;
     }
-    struct copy *added = LIST_ADD(inventory->facts->copies);
-    *added = copy;
-    return added;
+    *LIST_ADD(inventory->facts->copies) = copy;
 }
 
 static const char *stem_of(const char *path)
@@ -77,22 +79,16 @@ static bool holds_others(const text_list *names)
 static void folder_scan(struct inventory *inventory, const char *folder, bool searched)
 {
     const char *real = disk_real_path(folder);
-    if (!real || !first_sight(&inventory->seen_folders, real))
+    if (!real || !map_add_once(&inventory->seen_folders, real))
         return;
     /* A wheel's FFmpeg or OpenMP is cut down to that wheel's needs. */
     bool is_private = python_site_of(real) && !texts_have(&inventory->required, folder);
     text_list names = disk_list(real);
     bool among_others = holds_others(&names);
-    EACH (name, names) {
-        struct copy *copy =
-            is_wanted(inventory, *name) && !(is_private && system_library_find(*name))
-                ? copy_add(inventory, path_join(folder, *name))
-                : NULL;
-        if (copy) {
-            copy->searched = searched;
-            copy->among_others = among_others;
-        }
-    }
+    EACH (name, names)
+        if (is_wanted(inventory, *name) && !(is_private && system_library_find(*name)))
+            sighting_add(inventory,
+                         (struct sighting){path_join(folder, *name), searched, among_others});
 }
 
 static void retrace_note(struct inventory *inventory, const struct retrace *retrace,
@@ -161,5 +157,12 @@ void inventory_take(struct facts *facts, const job_list *jobs, const text_list *
 
     /* The loader may have reached a file by another path than the scan did. */
     EACH (file, files)
-        copy_add(&inventory, *file);
+        sighting_add(&inventory, (struct sighting){.path = *file});
+
+    text_list paths = {0};
+    EACH (sighting, inventory.sightings)
+        texts_add(&paths, sighting->path);
+    origins_read_files(&inventory.origins, &paths);
+    EACH (sighting, inventory.sightings)
+        copy_add(&inventory, sighting);
 }

@@ -34,11 +34,10 @@ struct facts *survey_run(const struct survey *survey)
     struct facts *facts = NEW(struct facts);
     text_list skipped = {0};
     json_t *saved = watchdog_run(survey_work, (void *)survey, &skipped);
-    schema_load(&facts_schema, saved, facts);
+    schema_load(&facts_schema, json_keep(saved), facts);
     if (!saved)
         texts_add(&skipped, "the rest of this machine");
     facts->unknown = skipped;
-    json_decref(saved);
     return facts;
 }
 

@@ -53,15 +53,15 @@ void index_add_source_claim(struct package_index *index, struct claim claim)
     *LIST_ADD(claim.owner->shared_sources) = *claim.file;
 }
 
-bool index_shares_folder(const struct package_index *index, const struct installed *installed)
+text_list index_shared_tops(const struct package_index *index, const struct installed *installed)
 {
-    text_list tops = texts_joined(installed->folders, installed->modules);
+    text_list tops = texts_joined(installed->folders, installed->modules), shared = {0};
     EACH (top, tops) {
         const installed_list *owners = map_get(&index->folders, *top);
         if (owners && owners->count > 1)
-            return true;
+            texts_add(&shared, *top);
     }
-    return false;
+    return shared;
 }
 
 static void modules_add(struct package_index *index, struct installed *installed)

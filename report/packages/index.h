@@ -44,8 +44,8 @@ claim_list index_claims(const struct package_index *index, const char *path);
 /* Counts a source file as claimed too. They are too many to keep unless two packages list one. */
 void index_add_source_claim(struct package_index *index, struct claim claim);
 
-/* Whether another package has one of its top folders or modules too. */
-bool index_shares_folder(const struct package_index *index, const struct installed *installed);
+/* Those of its top folders and modules that another package has too. */
+text_list index_shared_tops(const struct package_index *index, const struct installed *installed);
 
 /* The files of any release of the library `name` that the owner of `needer`, or a package that it
  * requires, lists. They need not exist. */

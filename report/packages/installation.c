@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/base/disk.h"
+#include "report/base/parallel.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
@@ -73,20 +74,37 @@ struct installation installation_locate(const char *folder)
     return (struct installation){.root = root, .origin = named ? ORIGIN_TOOLKIT : ORIGIN_FOLDER};
 }
 
+struct wheel {
+    struct package package;
+    const char *record;
+    listed_file_list files;
+};
+
+static void record_read(size_t index, void *wheels)
+{
+    struct wheel *wheel = (struct wheel *)wheels + index;
+    const char *text = disk_read(wheel->record);
+    wheel->files = manifest_record(text_or(text, "")).compiled;
+    memory_free((void *)text);
+}
+
 static void wheels_read(struct installation *installation, const char *folder)
 {
+    LIST(struct wheel) wheels = {0};
     text_list names = disk_list(folder);
     EACH (name, names) {
         struct package package = {0};
-        if (!metadata_from_folder_name(*name, &package) || !python_package_matters(package.name))
-            continue;
-        const char *record = disk_read(text_format("%s/%s/RECORD", folder, *name));
-        listed_file_list files = manifest_record(text_or(record, "")).compiled;
-        memory_free((void *)record);
-        EACH (file, files)
-            *LIST_ADD(installation->claims) = (struct wheel_file){file->path, file->size, package};
-        if (!files.count)
-            *LIST_ADD(installation->wheels) = package;
+        if (metadata_from_folder_name(*name, &package) && python_package_matters(package.name))
+            *LIST_ADD(wheels) =
+                (struct wheel){package, .record = text_format("%s/%s/RECORD", folder, *name)};
+    }
+    parallel_run(wheels.count, record_read, wheels.items);
+    EACH (wheel, wheels) {
+        EACH (file, wheel->files)
+            *LIST_ADD(installation->claims) =
+                (struct wheel_file){file->path, file->size, wheel->package};
+        if (!wheel->files.count)
+            *LIST_ADD(installation->wheels) = wheel->package;
     }
 }
 

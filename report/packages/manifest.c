@@ -144,6 +144,8 @@ struct listing manifest_record(const char *text)
 void manifest_record_visit_code(char *text, listed_file_visit *visit, void *data)
 {
     for (char *line; (line = strsep(&text, "\r\n"));) {
+        if (strstr(line, ".pyc,"))
+            continue; /* half of all rows */
         struct listed_file file = row_read(line);
         if (text_ends(file.path, ".py") || manifest_is_compiled(file.path))
             visit(&file, data);

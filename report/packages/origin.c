@@ -1,6 +1,7 @@
 #include "report/packages/origin.h"
 
 #include "report/base/disk.h"
+#include "report/base/parallel.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
@@ -68,24 +69,41 @@ static const char *toolkit_of(const struct copy *copy, const struct installation
     return text_or(release_name(range), metadata_cuda_in_name(copy->package));
 }
 
-/* A library mostly has two links beside it, which lead to the same header. */
-static struct copy file_read(struct origins *origins, const char *path)
+static void real_path_find(size_t index, void *copies)
 {
-    const char *real = text_or(disk_real_path(path), path);
-    struct map_entry *known = map_put(&origins->by_file, real);
-    if (!known->value) {
-        struct copy *first = known->value = NEW(struct copy);
-        *first = (struct copy){.path = path, .real = real};
-        header_read(first);
+    struct copy *copy = (struct copy *)copies + index;
+    copy->real = text_or(disk_real_path(copy->path), copy->path);
+}
+
+static void header_read_at(size_t index, void *copies)
+{
+    header_read(((struct copy **)copies)[index]);
+}
+
+/* A library mostly has two links beside it, which lead to the same header. */
+void origins_read_files(struct origins *origins, const text_list *paths)
+{
+    LIST(struct copy) copies = {0};
+    EACH (path, *paths)
+        if (!map_get(&origins->by_file, *path))
+            LIST_ADD(copies)->path = *path;
+    parallel_run(copies.count, real_path_find, copies.items);
+
+    LIST(struct copy *) unread = {0};
+    EACH (copy, copies) {
+        struct copy *first = map_get(&origins->by_file, copy->real);
+        if (!first)
+            map_put(&origins->by_file, copy->real)->value = *LIST_ADD(unread) = first = copy;
+        map_put(&origins->by_file, copy->path)->value = first;
     }
-    struct copy copy = *(const struct copy *)known->value;
-    copy.path = path;
-    return copy;
+    parallel_run(unread.count, header_read_at, unread.items);
 }
 
 struct copy origin_identify(struct origins *origins, const char *path)
 {
-    struct copy copy = file_read(origins, path);
+    origins_read_files(origins, &(text_list){.items = &path, .count = 1});
+    struct copy copy = *(const struct copy *)map_get(&origins->by_file, path);
+    copy.path = path;
 
     const struct installation *installation = installation_of(origins, path_folder(copy.real));
     copy.origin = installation->origin;

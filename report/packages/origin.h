@@ -10,6 +10,9 @@ struct origins {
     struct map by_file, by_folder, by_root;
 };
 
+/* Reads files that will be identified, several at once. */
+void origins_read_files(struct origins *origins, const text_list *paths);
+
 /* Fills in all but `searched` and `among_others`. */
 struct copy origin_identify(struct origins *origins, const char *path);
 

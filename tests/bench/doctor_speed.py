@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness.paths import COMMAND, PYTHON, STACKS
 
-TURNS = 5
+TURNS = 11
 SIZES = (300, 1000, 3000)
 STACK = STACKS / "vllm"
 

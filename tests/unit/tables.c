@@ -173,6 +173,26 @@ static void installers_are_whole_and_only_the_last_needs_no_mark(void **state)
     }
 }
 
+static void a_word_of_a_row_is_found_only_whole(void **state)
+{
+    (void)state;
+    assert_true(text_has_word("cuda cu gpu", "cu"));
+    assert_true(text_has_word("cuda cu gpu", "gpu"));
+    assert_false(text_has_word("cuda gpu", "cu"));
+    assert_false(text_has_word("cuda gpu", "pu"));
+    assert_false(text_has_word("cuda gpu", "cuda gpu"));
+    assert_false(text_has_word("cuda gpu", ""));
+}
+
+static void each_stem_of_the_catalog_starts_with_lib(void **state)
+{
+    (void)state;
+    for (size_t i = 0; catalog_at(i); i++)
+        assert_true(text_starts(catalog_at(i)->stem, "lib"));
+    assert_null(catalog_find("my_cudart.so.12"));
+    assert_null(catalog_find("a.so"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +204,8 @@ int main(void)
         cmocka_unit_test(builds_agree_with_what_is_published),
         cmocka_unit_test(each_release_of_pytorch_has_the_build_that_is_on_pypi),
         cmocka_unit_test(installers_are_whole_and_only_the_last_needs_no_mark),
+        cmocka_unit_test(a_word_of_a_row_is_found_only_whole),
+        cmocka_unit_test(each_stem_of_the_catalog_starts_with_lib),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

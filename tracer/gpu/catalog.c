@@ -110,7 +110,7 @@ bool library_name_parse(const char *path, struct library_name *name)
 
 static bool stem_matches(const char *pattern, const struct library_name *name)
 {
-    size_t i = 0;
+    size_t i = sizeof "lib" - 1; /* which both start with */
     while (i < name->stem_length && pattern[i] == name->stem[i])
         i++;
     return pattern[i] == '*' || (pattern[i] == '\0' && i == name->stem_length);
@@ -119,7 +119,7 @@ static bool stem_matches(const char *pattern, const struct library_name *name)
 const struct library *catalog_find(const char *path)
 {
     struct library_name name;
-    if (!path || !library_name_parse(path, &name))
+    if (!path || !library_name_parse(path, &name) || strncmp(name.stem, "lib", 3) != 0)
         return NULL;
     for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++)
         if (stem_matches(libraries[i].stem, &name))
@@ -134,8 +134,9 @@ const struct library *catalog_at(size_t index)
 
 static bool parse_pair(const char *a, const char *b, struct library_name *x, struct library_name *y)
 {
-    return library_name_parse(a, x) && library_name_parse(b, y) &&
-           x->stem_length == y->stem_length && memcmp(x->stem, y->stem, x->stem_length) == 0;
+    return library_name_parse(a, x) &&
+           strncmp(library_base_name(b), x->stem, x->stem_length) == 0 &&
+           library_name_parse(b, y) && x->stem_length == y->stem_length;
 }
 
 bool library_same_stem(const char *a, const char *b)

@@ -9,6 +9,7 @@
 #include "report/base/text.h"
 #include "report/machine/loads/missing_symbol.h"
 #include "report/machine/loads/retrace.h"
+#include "report/machine/loads/search_context.h"
 
 /* The kernel's own limits. */
 enum { LONGEST_FIRST_LINE = 256, MOST_INTERPRETERS = 4 };
@@ -58,7 +59,7 @@ static struct retrace start_retrace(const char *path, const struct job *job,
 {
     struct retrace start = {
         .requester = path, .program = path, .library_path = library_path, .cwd = job->cwd};
-    struct scene scene = scene_start(path, library_path);
+    struct scene scene = scene_start(search_memory_make(), path, library_path);
     text_list preloads = texts_split(settings_get(&job->variables, "LD_PRELOAD"), ": ");
     EACH (preload, preloads) {
         if ((*preload)[0] != '/' || !disk_has(*preload))

@@ -22,20 +22,19 @@ static const struct search_object *object_of(struct scene *scene, const char *pa
     map_put(&scene->by_path, path)->value = object;
     if (!watchdog_admit(path))
         return object;
-    struct elf_file file;
-    elf_file_open(&file, path);
-    object->rpath = text_copy(file.rpath);
-    object->runpath = text_copy(file.runpath);
-    object->no_default_folders = file.no_default_folders;
-    if (file.soname && !map_get(&scene->by_name, file.soname))
-        map_put(&scene->by_name, file.soname)->value = (void *)path;
-    elf_file_close(&file);
+    const struct elf_file *file = scene->context.memory->file(scene->context.memory, path);
+    object->rpath = file->rpath;
+    object->runpath = file->runpath;
+    object->no_default_folders = file->no_default_folders;
+    if (file->soname && !map_get(&scene->by_name, file->soname))
+        map_put(&scene->by_name, file->soname)->value = (void *)path;
     return object;
 }
 
-struct scene scene_start(const char *program, const char *library_path)
+struct scene scene_start(struct search_memory *memory, const char *program,
+                         const char *library_path)
 {
-    struct scene scene = {.context = search_context_make(library_path, NULL)};
+    struct scene scene = {.context = search_context_make(memory, library_path, NULL)};
     scene.context.program = object_of(&scene, text_or(program, "/"), NULL);
     return scene;
 }

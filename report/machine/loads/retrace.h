@@ -12,7 +12,8 @@ struct scene {
     struct map by_path; /* to a search_object */
 };
 
-struct scene scene_start(const char *program, const char *library_path);
+struct scene scene_start(struct search_memory *memory, const char *program,
+                         const char *library_path);
 
 /* `name` is what it was asked for by; `loader` is whose dependency it is. Both may be NULL. */
 void scene_add(struct scene *scene, const char *path, const char *name, const char *loader);

@@ -3,7 +3,6 @@
 #include "report/base/disk.h"
 #include "report/base/map.h"
 #include "report/base/path.h"
-#include "report/base/text.h"
 #include "report/base/watchdog.h"
 #include "tracer/loader/ld_cache.h"
 #include "tracer/loader/platform.h"
@@ -11,7 +10,8 @@
 /* Most files of an environment link the same few libraries, by way of the same folders. */
 struct remembered {
     struct search_memory memory;
-    struct map folders, files, cached_paths;
+    struct map folders, files;
+    struct ld_cache cache;
 };
 
 static enum search_folder folder_look(const char *path)
@@ -43,21 +43,22 @@ static const struct elf_file *file_recall(struct search_memory *memory, const ch
 
 static const char *cached_path_recall(struct search_memory *memory, const char *name)
 {
-    struct map *known = &((struct remembered *)memory)->cached_paths;
-    struct ld_cache cache;
-    if (map_add_once(known, name) && ld_cache_open(&cache, LD_CACHE_PATH)) {
-        map_put(known, name)->value = (void *)text_copy(ld_cache_find(&cache, name));
-        ld_cache_close(&cache);
-    }
-    return map_get(known, name);
+    struct remembered *remembered = (struct remembered *)memory;
+    if (!remembered->cache.mapping)
+        ld_cache_open(&remembered->cache, LD_CACHE_PATH);
+    return ld_cache_find(&remembered->cache, name);
 }
 
-struct search_context search_context_make(const char *library_path, const char *cwd)
+struct search_memory *search_memory_make(void)
 {
     struct remembered *remembered = NEW(struct remembered);
     remembered->memory = (struct search_memory){folder_recall, file_recall, cached_path_recall};
-    return (struct search_context){.library_path = library_path,
-                                   .cwd = cwd,
-                                   .admit = watchdog_admit,
-                                   .memory = &remembered->memory};
+    return &remembered->memory;
+}
+
+struct search_context search_context_make(struct search_memory *memory, const char *library_path,
+                                          const char *cwd)
+{
+    return (struct search_context){
+        .library_path = library_path, .cwd = cwd, .admit = watchdog_admit, .memory = memory};
 }

@@ -4,7 +4,11 @@
 
 #include "tracer/loader/search.h"
 
-/* Its searches run under the watchdog, and look for each folder's hwcaps subfolders only once. */
-struct search_context search_context_make(const char *library_path, const char *cwd);
+/* Searches that share one look at each folder and file only once. */
+struct search_memory *search_memory_make(void);
+
+/* Its searches run under the watchdog. */
+struct search_context search_context_make(struct search_memory *memory, const char *library_path,
+                                          const char *cwd);
 
 #endif

@@ -108,7 +108,8 @@ conflict_list audit_lost_files(const struct audit *audit)
 {
     LIST(struct walk) walks = {0};
     EACH (each, audit->packages)
-        *LIST_ADD(walks) = (struct walk){*each, .shares = index_shares_folder(audit->index, *each)};
+        *LIST_ADD(walks) =
+            (struct walk){*each, .shares = index_shared_tops(audit->index, *each).count};
     parallel_run(walks.count, package_walk, walks.items);
 
     conflict_list found = {0};

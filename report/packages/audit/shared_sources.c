@@ -8,12 +8,22 @@ struct walk {
     const struct audit *audit;
     struct map sources; /* from a path in a folder that packages share to its first claim */
     struct installed *package;
+    text_list tops; /* those that it shares */
 };
+
+static bool is_shared(const struct walk *walk, const char *path)
+{
+    EACH (top, walk->tops)
+        if (path_within(path, path_base(*top)))
+            return true;
+    return false;
+}
 
 static void source_claim(const struct listed_file *listed, void *data)
 {
     struct walk *walk = data;
-    if (!text_ends(listed->path, ".py") || !listed_path_is_imported(listed->path))
+    if (!text_ends(listed->path, ".py") || !is_shared(walk, listed->path) ||
+        !listed_path_is_imported(listed->path))
         return;
     struct listed_file *file = NEW(struct listed_file);
     *file = (struct listed_file){path_join(walk->package->package.site, listed->path),
@@ -38,9 +48,10 @@ static void source_claim(const struct listed_file *listed, void *data)
 void audit_shared_sources(const struct audit *audit)
 {
     struct walk walk = {.audit = audit};
-    EACH (each, audit->packages)
-        if (!(*each)->conda_record && index_shares_folder(audit->index, *each)) {
-            walk.package = *each;
+    EACH (each, audit->packages) {
+        walk.package = *each;
+        walk.tops = index_shared_tops(audit->index, *each);
+        if (!(*each)->conda_record && walk.tops.count)
             installed_visit_code(*each, source_claim, &walk);
-        }
+    }
 }

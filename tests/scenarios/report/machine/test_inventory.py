@@ -25,6 +25,17 @@ int stat(const char *path, void *status)
     return ((int (*)(const char *, void *))dlsym(RTLD_NEXT, "stat"))(path, status);
 }
 """
+DEAD_FILE = r"""
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+char *realpath(const char *path, char *real)
+{
+    while (strstr(path, ".so.15.1"))
+        pause();
+    return ((char *(*)(const char *, char *))dlsym(RTLD_NEXT, "realpath"))(path, real);
+}
+"""
 
 
 def found(run):
@@ -95,6 +106,19 @@ def test_a_dead_mount_is_given_up_and_reported_as_unknown(lab):
     report = lab.report(trace, env=stall)
     assert report["caveats"] == [f"Unknown, because it did not answer in time: {lab / 'dead'}."]
     assert [(f["id"], f["basis"]) for f in report["findings"]] == [("off-path", "inferred")]
+
+
+def test_a_dead_file_among_many_that_are_read_at_once_is_the_one_given_up(lab):
+    library = lab.library(f"home/cuda/lib64/{NAME}")
+    for number in range(30):
+        shutil.copy(library, library.with_name(f"libcufft.so.{number}"))
+    dead = library.with_name("libcufft.so.15.1")
+    shutil.copy(library, dead)
+    trace = lab.preloaded([lab.opener(), NAME]).trace
+    stall = {"LD_PRELOAD": lab.library("libdead.so", DEAD_FILE)}
+    report = lab.report(trace, env=stall)
+    assert report["caveats"] == [f"Unknown, because it did not answer in time: {dead}."]
+    assert [f["id"] for f in report["findings"]] == ["off-path"]
 
 
 def row(lab, library):
