@@ -133,7 +133,8 @@ static int run_run(const struct options *options)
     launch_record_end(&run.launch, &ending);
     watcher_stop(run.watcher);
     if (ending.error) {
-        command_complain("cannot run %s: %s", run.argv[0], ending.error);
+        command_complain("cannot run %s: %s", run.argv[0],
+                         program_explain_refusal(&job, ending.error));
         if (run.launch.own_folder)
             run_remove(run.launch.folder, &failure);
     } else {

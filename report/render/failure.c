@@ -212,6 +212,28 @@ static bool broke_off_import(const struct symptom *symptom)
     return false;
 }
 
+/* Our handler needs room on the stack, so a stack that overflows leaves only the signal. */
+static bool crashed_unrecorded(const struct symptom *symptom)
+{
+    const struct process *process = symptom->process;
+    return symptom->signal == SIGSEGV && process->traced && !process->log_file && !process->crash &&
+           !symptom->said && text_starts(path_base(process->exe), "python");
+}
+
+static const char *next_step(const struct symptom *root)
+{
+    if (broke_off_import(root))
+        return " A package that fails as it is imported often does not fit another. To try other "
+               "releases, put 'cudatrace fix --' before the command.";
+    if (root->kind == SYMPTOM_EXCEPTION && root->package && !root->process->log_file)
+        return " If this code works with other releases of its packages, put 'cudatrace fix --' "
+               "before the command to find them.";
+    if (crashed_unrecorded(root))
+        return " The process could not record where it was, as happens in an endless recursion. To "
+               "see the line, run it again with PYTHONFAULTHANDLER=1.";
+    return "";
+}
+
 static const char *remark_on(const struct diagnosis *diagnosis)
 {
     const struct symptom *root = diagnosis->outcome->root;
@@ -240,11 +262,7 @@ static const char *remark_on(const struct diagnosis *diagnosis)
         return "That only says that something else failed, and no process was heard to say what.";
     if (diagnosis->counts[SEVERITY_ERROR])
         return NULL;
-    return text_format("cudatrace knows no more of its cause.%s",
-                       broke_off_import(root)
-                           ? " A package that fails as it is imported often does not fit another. "
-                             "To try other releases, put 'cudatrace fix --' before the command."
-                           : "");
+    return text_format("cudatrace knows no more of its cause.%s", next_step(root));
 }
 
 evidence_list failure_evidence(const struct diagnosis *diagnosis)

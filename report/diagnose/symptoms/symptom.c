@@ -47,6 +47,12 @@ bool frame_is_pythons(const struct code_frame *frame)
            (text_has(frame->file, "/lib64/python3") && !python_site_of(frame->file));
 }
 
+/* A compiled module names its source by a path within its project. */
+static bool frame_is_cythons(const struct code_frame *frame)
+{
+    return text_matches_any("*.pyx *.pxi *.pxd", frame->file);
+}
+
 bool frame_is_users(const struct process *process, const struct code_frame *frame)
 {
     if (frame_is_pythons(frame) || python_site_of(frame->file))
@@ -54,19 +60,22 @@ bool frame_is_users(const struct process *process, const struct code_frame *fram
     /* Python makes up such names for the code that dataclasses and the like generate. */
     if (text_equal(frame->file, "<string>"))
         return texts_have(&process->argv, "-c") || text_equal(frame->function, "<module>");
-    /* A compiled module names its source by a path within its project. */
-    if (text_ends(frame->file, ".pyx") || text_ends(frame->file, ".pxi"))
+    if (frame_is_cythons(frame))
         return false;
     return !text_starts(frame->file, "/") || !facts_owner(process->facts, frame->file);
 }
 
 const struct code_frame *symptom_frame(const struct symptom *symptom)
 {
+    const struct code_frame *compiled = NULL;
     for (size_t i = symptom->frames.count; i--;) {
         const struct code_frame *frame = &symptom->frames.items[i];
-        if (frame_is_users(symptom->process, frame) ||
-            (!frame_is_pythons(frame) && text_starts(frame->file, "/")))
+        /* The user's line may call a package's compiled code, with none of its Python between. */
+        if (frame_is_users(symptom->process, frame))
+            return compiled ? compiled : frame;
+        if (!frame_is_pythons(frame) && text_starts(frame->file, "/"))
             return frame;
+        compiled = !compiled && frame_is_cythons(frame) ? frame : compiled;
     }
     return NULL;
 }

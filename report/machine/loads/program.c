@@ -1,11 +1,13 @@
 #include "report/machine/loads/program.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "report/base/disk.h"
 #include "report/base/path.h"
+#include "report/base/quote.h"
 #include "report/base/text.h"
 #include "report/machine/loads/missing_symbol.h"
 #include "report/machine/loads/retrace.h"
@@ -17,15 +19,21 @@ enum { LONGEST_FIRST_LINE = 256, MOST_INTERPRETERS = 4 };
 enum { MOST_CANDIDATES = 32 };
 #define LIBRARY_PATH_WORD "LD_LIBRARY_PATH="
 
-static const char *interpreter_of(const struct job *job, const char *path)
+/* The words after "#!", or none. */
+static text_list first_line_read(const char *path)
 {
     char line[LONGEST_FIRST_LINE + 1] = "";
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return NULL;
+        return (text_list){0};
     bool script = read(file, line, LONGEST_FIRST_LINE) > 0 && text_starts(line, "#!");
     close(file);
-    text_list words = texts_split(script ? text_between(line, "#!", "\n") : NULL, " \t");
+    return texts_split(script ? text_between(line, "#!", "\n") : NULL, " \t");
+}
+
+static const char *interpreter_of(const struct job *job, const char *path)
+{
+    text_list words = first_line_read(path);
     if (words.count > 1 && text_equal(path_base(words.items[0]), "env"))
         return job_find_program(job, words.items[1]);
     return words.count ? job_find_program(job, words.items[0]) : NULL;
@@ -52,6 +60,24 @@ struct program program_examine(const struct job *job)
                       text_has(file.interpreter, "ld-musl");
     elf_file_close(&file);
     return program;
+}
+
+const char *program_explain_refusal(const struct job *job, const char *error)
+{
+    const char *path = job_find_program(job, job->argv0);
+    text_list words = path ? first_line_read(path) : (text_list){0};
+    if (!words.count || !text_equal(error, strerror(ENOENT)) || disk_has(words.items[0]))
+        return error;
+    if (text_ends(words.items[0], "\r"))
+        return text_format("it was saved with Windows line endings. To convert it: dos2unix %s",
+                           quote_shell(path));
+    const char *beside = path_join(path_folder(path), path_base(words.items[0]));
+    const char *gone = text_format("its first line names %s, which is not there", words.items[0]);
+    if (!disk_has(beside))
+        return gone;
+    return text_format("%s. Its environment seems to have been moved. Start the command with %s %s "
+                       "instead, or make the environment again.",
+                       gone, quote_shell(beside), quote_shell(path));
 }
 
 static struct retrace start_retrace(const char *path, const struct job *job,

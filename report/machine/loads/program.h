@@ -8,6 +8,10 @@
 /* Follows "#!" lines. `path` is NULL if there is no such program. */
 struct program program_examine(const struct job *job);
 
+/* Why the program could not be started, given the error of its exec. The kernel says "No such file"
+ * of a script that is there, if its interpreter is not. */
+const char *program_explain_refusal(const struct job *job, const char *error);
+
 /* Whether the command line, or a script that it names, replaces or clears LD_PRELOAD. */
 bool program_drops_preload(const struct job *job, const text_list *argv);
 

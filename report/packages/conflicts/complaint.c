@@ -134,3 +134,16 @@ const char *complaint_specifiers(const char *after_name)
         return filled(&match, ">=\\2");
     return NULL;
 }
+
+/* Python names the first part that it lacks, so after a dot the package itself is there. */
+bool complaint_is_of_pickle(const struct statement *statement)
+{
+    struct complaint complaint = complaint_read(statement->message);
+    if (complaint.kind != COMPLAINT_NO_MODULE || !text_has(complaint.subject, ".") ||
+        !statement->frames.count)
+        return false;
+    const struct code_frame *last = &statement->frames.items[statement->frames.count - 1];
+    return text_equal(last->function, "find_class") ||
+           (text_matches_any("*ickle*.load(* *ickle*.loads(*", last->source) &&
+            !text_has(last->source, complaint.subject));
+}

@@ -2,7 +2,7 @@
 #ifndef REPORT_PACKAGES_CONFLICTS_COMPLAINT_H
 #define REPORT_PACKAGES_CONFLICTS_COMPLAINT_H
 
-#include "report/base/list.h"
+#include "report/words/statement.h"
 
 enum complaint_kind {
     COMPLAINT_NONE,
@@ -25,6 +25,9 @@ struct complaint {
 };
 
 struct complaint complaint_read(const char *message);
+
+/* Whether a pickle, and not the code that reads it, names a part of a package that is not there. */
+bool complaint_is_of_pickle(const struct statement *statement);
 
 /* The specifiers with which the text that follows a package's name starts, or NULL: ">=2.1" of
  * ">=2.1 is required", and of " 2.1 or newer". */

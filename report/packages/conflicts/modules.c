@@ -95,7 +95,8 @@ struct conflict conflict_of_module(const struct traceback *traceback)
     const struct owned_frame *asker = traceback_asker(traceback);
     struct conflict conflict =
         inquiry->index ? damage_find(traceback, module) : (struct conflict){0};
-    if (conflict.kind || (dot && !spells(traceback, asker, dot + 1)))
+    if (conflict.kind || complaint_is_of_pickle(traceback->statement) ||
+        (dot && !spells(traceback, asker, dot + 1)))
         return conflict;
     struct party parent =
         dot && !python_module_is_namespace(text_slice(module, (size_t)(dot - module)))

@@ -192,7 +192,8 @@ struct fault *attempt_make(struct bench *bench, const struct attempt *attempt,
     watcher_stop(watcher);
     close(launch.file);
     if (child.ending.error)
-        fail(failure, "cannot run %s: %s", bench->command.items[0], child.ending.error);
+        fail(failure, "cannot run %s: %s", bench->command.items[0],
+             program_explain_refusal(&job, child.ending.error));
     else if (!watched)
         fail(failure, "the limit of --minutes was reached while the job ran");
     const struct diagnosis *diagnosis =

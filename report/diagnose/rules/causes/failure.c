@@ -75,6 +75,8 @@ static const char *topic_name(const struct examination *exam, const struct sympt
                                                   : NULL;
     if (symptom != exam->outcome->root)
         return name;
+    if (!name && symptom->statement && complaint_is_of_pickle(symptom->statement))
+        return "pickled-module";
     if (!name && exam->trace->log && symptom->kind == SYMPTOM_EXCEPTION)
         return topic_of_complaint(symptom);
     if (text_equal(name, "killed") && build_ended_job(exam->outcome))

@@ -7,8 +7,9 @@ const struct rule rule_model_unsupported = {
     .with_or_without_gpu = true,
     .summary = "The model does not go with this package, these options or this GPU",
     .explanation =
-        "The package is older than the model's architecture, an option does not fit the "
-        "model's shape, or the GPU is older than a number format or a kernel needs. The "
+        "The package is older than the model's architecture, the model was pickled under another "
+        "release, an option does not fit the model's shape, or the GPU is older than a number "
+        "format or a kernel needs. The "
         "program's own message has the details.\n"
         "Upgrade the package, change the option that the message names, or take a model "
         "that this GPU can run.\n"

@@ -116,6 +116,28 @@ def test_a_program_that_cannot_be_started(lab):
     assert lab.cudatrace("run", lab.write("plain.txt", "text")).returncode == 126
 
 
+def script(lab, path, text):
+    lab.write(path, text).chmod(0o755)
+    return lab / path
+
+
+def test_a_script_of_a_moved_environment_is_not_said_to_be_absent(lab):
+    tool = script(lab, "new place/bin/tool", "#!/old/bin/python\nprint('ran')\n")
+    result = lab.cudatrace("run", tool)
+    assert result.returncode == 127
+    assert result.stderr.endswith("its first line names /old/bin/python, which is not there\n")
+
+    (lab / "new place/bin/python").symlink_to(PYTHON)
+    advice = lab.cudatrace("run", tool).stderr
+    command = advice.split("Start the command with ")[1].split(" instead")[0]
+    assert lab.run(["bash", "-c", command]).stdout == "ran\n"
+
+
+def test_a_script_with_windows_line_endings_is_not_said_to_be_absent(lab):
+    result = lab.cudatrace("run", script(lab, "job.sh", "#!/bin/sh\r\necho ran\r\n"))
+    assert result.returncode == 127 and "Windows line endings" in result.stderr
+
+
 def test_an_output_that_cannot_be_written_stops_it_before_the_job(lab):
     result = lab.cudatrace("run", "-o", "nowhere/trace.gz", "touch", "ran")
     assert result.returncode == 2 and "nowhere/trace.gz: No such file" in result.stderr

@@ -37,6 +37,48 @@ def test_a_bug_in_the_users_code_is_called_that(lab):
     ]
 
 
+def test_an_error_in_a_packages_compiled_code_is_not_called_the_users(lab):
+    run = job(lab, "exec(compile('raise ValueError(1)', 'sklearn/tree/_tree.pyx', 'exec'))")
+    assert run.report["failure"]["own_code"] is False
+    assert "own code" not in run.text
+    assert run.text.splitlines()[3:5] == [
+        "  in       sklearn/tree/_tree.pyx, line 1",
+        "  from     job.py, line 1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "ids"),
+    [
+        ("pickle.loads(SAVED)", ["model-unsupported"]),
+        ("pickle._Unpickler(io.BytesIO(SAVED)).load()", ["model-unsupported"]),
+        ("import json.core", []),
+    ],
+)
+def test_a_module_that_only_a_pickle_names(lab, line, ids):
+    lab.write("saved", "cjson.core\nArray\n.")
+    run = job(lab, f"import io, pickle\nSAVED = open('saved', 'rb').read()\n{line}")
+    assert root(run)[0] == "ModuleNotFoundError"
+    assert run.ids == ids
+    assert ("pickled under another release" in " ".join(run.text.split())) == bool(ids)
+
+
+def test_a_stack_that_overflows_gets_the_setting_that_shows_the_line(lab):
+    code = """
+        import resource, sys
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        sys.setrecursionlimit(10**7)
+        class Model:
+            def __getattr__(self, name): return self.inner.size
+        Model().size
+    """
+    run = job(lab, code)
+    assert "run it again with PYTHONFAULTHANDLER=1" in " ".join(run.text.split())
+    again = Diagnosed(lab, run.command, {"PYTHONFAULTHANDLER": "1"})
+    assert "job.py, line 6, in __getattr__" in again.text
+    assert "PYTHONFAULTHANDLER" not in again.text
+
+
 def test_the_bare_library_gives_the_same_failure(lab):
     run = job(lab, "raise KeyError('size')")
     bare = lab.report(lab.preloaded(run.command).trace)["failure"]
