@@ -42,7 +42,7 @@ test-sanitized:
 
 SOURCE_FOLDERS := $(wildcard preload tracer report tests docs)
 C_FILES = $(shell find $(SOURCE_FOLDERS) -name '*.[ch]' -o -name '*.cc' -o -name '*.cu')
-SCRIPTS = $(shell grep -rlE '^\#!.*(ba)?sh$$' .ci $(SOURCE_FOLDERS))
+SCRIPTS = $(shell grep -rIlE '^\#!.*(ba)?sh$$' .ci $(SOURCE_FOLDERS))
 PYTHON_SOURCE = $(shell find $(filter-out tests,$(SOURCE_FOLDERS)) -name '*.py')
 
 format:
