@@ -110,11 +110,14 @@ def test_a_toolkit_that_differs_from_torchs(lab):
 
 @pytest.mark.parametrize(("kind", "python", "cuda"), [("pip", OLD_TORCH, 12.4), ("uv", VLLM, 13.0)])
 def test_ninjas_compilers_are_killed(lab, kind, python, cuda):
-    """A test may not make the kernel kill for memory, so each compiler kills itself."""
+    """A test may not make the kernel kill for memory, so each compiler kills itself.
+
+    It first runs for a while, as a real one does, so that both have started when one dies."""
     code = """#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 int main(int count, char **words)
-{ return count > 2 ? raise(9) : puts("release RELEASE, V") < 0; }"""
+{ return count > 2 ? sleep(2) + raise(9) : puts("release RELEASE, V") < 0; }"""
     lab.program("cuda/bin/nvcc", code.replace("RELEASE", str(cuda)))
     command = [*installer(lab, kind, python), "--no-build-isolation", extension(lab)]
     env = {"CUDA_HOME": lab / "cuda", "TORCH_CUDA_ARCH_LIST": "8.6"}
