@@ -118,7 +118,9 @@ static struct open_source *source_follow(const struct look *look, const char *wh
     int64_t change = span_log_change_time(member, look->now);
     if (open->waits)
         wait_add(member, change, look->now);
-    if (what ? !text_equal(what, open->what) : look->now - open->seen_at > LONGEST_GAP_NS)
+    /* A file that is first read and then mapped has its bytes counted in another way from there. */
+    if (what ? !text_equal(what, open->what) || mapped != open->mapped
+             : look->now - open->seen_at > LONGEST_GAP_NS)
         sources_close(look->log, member, change);
     if (!what)
         return NULL;

@@ -225,6 +225,22 @@ def test_weights_from_a_volume_at_a_megabyte_a_second(lab, reading):
     assert sum(record.get("bytes", 0) for record in records) <= 5_600_000
 
 
+def test_a_file_that_is_read_and_then_mapped_is_counted_in_both_ways(lab):
+    """As safetensors reads a file's header, and then maps its weights."""
+    lab.write("store/model.bin", bytes(8_000_000))
+    script = """
+    import hashlib, mmap
+    file = open("volume/model.bin", "rb")
+    file.read(500_000)
+    hashlib.sha1(mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ))
+    """
+    with slow_disk(lab / "store", lab.folder("volume"), 1e6):
+        run = diagnosed(lab, script)
+    records = [event["seen"] for event in saved_events(run.result.trace, "source")]
+    assert any(record.get("mapped") for record in records)
+    assert sum(record.get("bytes", 0) for record in records) <= 8_600_000
+
+
 def test_a_slow_hub_cache_is_cured_by_a_local_copy(lab):
     lab.write(f"store/{MODEL}/blobs/e1ff", bytes(5_500_000))
     lab.link(f"store/{MODEL}/snapshots/1/model.safetensors", "../../blobs/e1ff")
