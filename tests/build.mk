@@ -28,10 +28,11 @@ test:
 pytest: test-programs
 	$(PYTEST) $(ARGS)
 
+# Each forced reinstall leaves a whole copy of its wheel in uv's cache, which nothing refers to.
 test-real: test-programs
 	MORE_PACKAGES=openmpi-bin tests/setup $(TOOLS)
 	UV=$(TOOLS)/bin/uv tests/real/install $(STACKS)
-	$(PYTEST) tests/real
+	$(PYTEST) tests/real; status=$$?; $(TOOLS)/bin/uv cache prune -q; exit $$status
 
 # The preloaded library cannot carry a sanitizer into other programs, so only the command does.
 # Its runtimes are static, so that the tests' own LD_PRELOAD and libstdc++ do not reach them.
