@@ -21,9 +21,13 @@ static const char *identity_of(const struct elf_file *elf)
                        (unsigned long long)elf->inode);
 }
 
-static struct shared_file *file_read(const struct elf_file *elf, const char *path)
+static struct shared_file *file_read(const struct map *known, const struct elf_file *elf,
+                                     const char *path)
 {
-    struct shared_file *file = NEW(struct shared_file);
+    struct shared_file *file = map_get(known, identity_of(elf));
+    if (file)
+        return file;
+    file = NEW(struct shared_file);
     *file = (struct shared_file){identity_of(elf),
                                  text_copy(elf->soname),
                                  text_copy(elf->rpath),
@@ -48,14 +52,20 @@ static const struct shared_file *file_keep(struct map *files, struct shared_file
     return file;
 }
 
-static const struct shared_file *file_take(struct map *files, const struct elf_file *elf,
-                                           const char *path)
+/* It changes nothing, so several threads may call it at once. NULL if the file is no library. */
+static struct shared_file *file_open(const struct map *known, const char *path)
 {
-    struct shared_file *known = map_get(files, identity_of(elf));
-    return file_keep(files, known ? known : file_read(elf, path), path);
+    if (!watchdog_admit(path))
+        return NULL;
+    struct elf_file elf;
+    elf_file_open(&elf, path);
+    struct shared_file *file = elf.state == ELF_OK ? file_read(known, &elf, path) : NULL;
+    elf_file_close(&elf);
+    return file;
 }
 
 struct reading {
+    const struct map *known;
     const text_list *paths;
     struct shared_file **files;
 };
@@ -63,18 +73,13 @@ struct reading {
 static void one_read(size_t index, void *data)
 {
     const struct reading *reading = data;
-    const char *path = reading->paths->items[index];
-    if (!watchdog_admit(path))
-        return;
-    struct elf_file elf;
-    elf_file_open(&elf, path);
-    reading->files[index] = elf.state == ELF_OK ? file_read(&elf, path) : NULL;
-    elf_file_close(&elf);
+    reading->files[index] = file_open(reading->known, reading->paths->items[index]);
 }
 
 void link_model_read_ahead(struct map *files, const text_list *paths)
 {
-    struct reading reading = {paths, memory_alloc(paths->count * sizeof(struct shared_file *))};
+    struct reading reading = {files, paths,
+                              memory_alloc(paths->count * sizeof(struct shared_file *))};
     parallel_run(paths->count, one_read, &reading);
     for (size_t i = 0; i < paths->count; i++)
         if (reading.files[i])
@@ -84,13 +89,8 @@ void link_model_read_ahead(struct map *files, const text_list *paths)
 const struct shared_file *link_model_read(const struct link_model *map, const char *path)
 {
     const struct shared_file *file = map_get(map->files, path);
-    if (file || !watchdog_admit(path))
-        return file;
-    struct elf_file elf;
-    elf_file_open(&elf, path);
-    file = elf.state == ELF_OK ? file_take(map->files, &elf, path) : NULL;
-    elf_file_close(&elf);
-    return file;
+    struct shared_file *opened = file ? NULL : file_open(map->files, path);
+    return opened ? file_keep(map->files, opened, path) : file;
 }
 
 /* The map. */
@@ -153,7 +153,8 @@ static bool step_take(const struct search_step *step, void *data)
     search->path = text_copy(step->path);
     search->state = step->state;
     if (step->effect == SEARCH_TAKES)
-        search->file = file_take(search->files, step->file, search->path);
+        search->file = file_keep(search->files, file_read(search->files, step->file, search->path),
+                                 search->path);
     return false;
 }
 
