@@ -137,6 +137,14 @@ bool sign_is_routine(const char *line)
     return *line == ' ' || find_any(line, "INFO\0DEBUG\0");
 }
 
+/* Abseil and glog give the level in one letter: "F0131 12:00:00.0 7 a.cc:9] ", or in TensorFlow's
+ * own form "12:00:00.0: F a.cc:9] ". */
+static bool is_logged_as_fatal(const char *line)
+{
+    bool dated = *line == 'F' && strspn(line + 1, "0123456789") >= strlen("0131");
+    return (dated || strstr(line, ": F ")) && strstr(line, "] ");
+}
+
 /* Standard output holds a job's results, among them "error: 0.03", so more is asked of it. */
 bool sign_looks_like_error(const char *line, int descriptor)
 {
@@ -145,7 +153,8 @@ bool sign_looks_like_error(const char *line, int descriptor)
                                       "undefined reference to \0");
     if (descriptor == 1)
         return rest && !strchr("0123456789-.", rest[strspn(rest, " ")]);
-    return rest || find_any(line, "fatal\0Fatal\0failed\0Failed\0cannot \0Cannot \0No such file\0"
-                                  "not found\0Permission denied\0Assertion\0Killed\0"
-                                  "Segmentation fault\0Aborted\0Bus error\0Illegal instruction\0");
+    return rest || is_logged_as_fatal(line) ||
+           find_any(line, "fatal\0Fatal\0failed\0Failed\0cannot \0Cannot \0No such file\0"
+                          "not found\0Permission denied\0Assertion\0Killed\0"
+                          "Segmentation fault\0Aborted\0Bus error\0Illegal instruction\0");
 }

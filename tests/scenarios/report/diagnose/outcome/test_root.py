@@ -405,3 +405,22 @@ def test_a_workers_exception_that_its_pool_raises_again_keeps_its_place(lab):
     """
     failure = job(lab, code).report["failure"]
     assert (failure["frames"][-1]["function"], failure["own_code"]) == ("work", True)
+
+
+@pytest.mark.parametrize(
+    "prefix", ["F0131 12:00:00.336900   30680", "2026-01-31 12:00:00.336900: F"]
+)
+def test_a_fatal_log_line_counts_for_more_than_the_traceback_before_it(lab, prefix):
+    run = job(
+        lab,
+        f"""
+        import logging, os
+        def plugin():
+            try: raise RuntimeError("Unable to load the profiler")
+            except RuntimeError: logging.exception("the plugin is left out")
+        plugin()
+        os.write(2, b"{prefix} flags.cc:234] Unknown flag: --fast\\n")
+        os._exit(1)
+        """,
+    )
+    assert root(run) == (None, "Unknown flag: --fast")
