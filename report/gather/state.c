@@ -10,6 +10,7 @@
 #include "report/knowledge/failures/message_parts.h"
 #include "report/knowledge/failures/results.h"
 #include "report/knowledge/failures/topics.h"
+#include "report/machine/loads/program.h"
 #include "report/machine/state/compilers.h"
 #include "report/machine/state/survey.h"
 #include "report/toolchain/search.h"
@@ -68,6 +69,20 @@ static void weights_ask(struct asking *asking, const struct process *process,
     asking->state->hub_program = disk_has(new) ? new : disk_has(old) ? old : NULL;
 }
 
+/* A shell names its own script first, and then the one that it could not start. */
+static void script_ask(struct asking *asking, const struct process *process,
+                       const struct statement *statement)
+{
+    struct job job = job_at_end(process);
+    text_list parts = texts_split(statement->known_text, ":");
+    EACH (part, parts) {
+        const char *path = job_find_program(&job, text_trim(*part));
+        struct lost_interpreter lost = program_lost_interpreter(path ? path_tidy(path) : NULL);
+        if (lost.script)
+            asking->state->script = lost;
+    }
+}
+
 /* nvcc's parts and its host compiler speak in its stead. */
 static const char *nvcc_behind(const struct process *process, const struct job *job)
 {
@@ -123,6 +138,8 @@ static void statement_ask(struct asking *asking, const struct trace *trace,
         place_ask(asking, process, message_path(statement->message));
     if (asks & ASK_PORT)
         port_ask(asking, process, statement, failed_us);
+    if (asks & ASK_SCRIPT)
+        script_ask(asking, process, statement);
     if (asks & ASK_WEIGHTS)
         weights_ask(asking, process, statement);
     if (asks & ASK_COMPILERS)

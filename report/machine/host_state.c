@@ -50,6 +50,11 @@ static const struct schema host_compiler_schema = SCHEMA(
     FIELD(path, FIELD_NAME), FIELD(major, FIELD_NUMBER));
 #undef RECORD
 
+#define RECORD struct lost_interpreter
+static const struct schema script_schema = SCHEMA(
+    FIELD(script, FIELD_TEXT), FIELD(interpreter, FIELD_TEXT), FIELD(beside, FIELD_TEXT));
+#undef RECORD
+
 #define RECORD struct limits
 static const struct schema limits_schema = SCHEMA(
     FIELD(memory, FIELD_NUMBER), FIELD(cgroup_memory, FIELD_NUMBER),
@@ -69,7 +74,8 @@ const struct schema host_state_schema = SCHEMA(
     FIELD(weights, FIELD_LIST, &weights_schema), FIELD(hub_program, FIELD_TEXT),
     FIELD(sought_compiler, FIELD_TEXT), FIELD(spare_compiler, FIELD_TEXT),
     FIELD(git_lfs, FIELD_FLAG), FIELD(toolkits, FIELD_LIST, &toolkit_schema),
-    FIELD(host_compilers, FIELD_LIST, &host_compiler_schema));
+    FIELD(host_compilers, FIELD_LIST, &host_compiler_schema),
+    FIELD(script, FIELD_RECORD, &script_schema));
 #undef RECORD
 /* clang-format on */
 

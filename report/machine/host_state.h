@@ -77,6 +77,12 @@ struct host_compiler {
     int64_t major;
 };
 
+/* A script whose first line names a program that is not there. */
+struct lost_interpreter {
+    const char *script, *interpreter;
+    const char *beside; /* a program of that name in the script's own folder, or NULL */
+};
+
 struct limits {
     int64_t memory, cgroup_memory, address_space, locked_memory, open_files, cores;
 };
@@ -94,6 +100,7 @@ struct host_state {
     text_list interfaces;
     text_list nccl_settings; /* NAME=VALUE, from NCCL's own files */
     struct port_use port;
+    struct lost_interpreter script;
 
     LIST(struct place_state) places;
     int64_t weights_checked;

@@ -20,6 +20,7 @@ enum question {
     ASK_FOLDER = 1 << 2,
     ASK_WEIGHTS = 1 << 3,
     ASK_COMPILERS = 1 << 4,
+    ASK_SCRIPT = 1 << 5,
 };
 
 struct cause {

@@ -62,22 +62,29 @@ struct program program_examine(const struct job *job)
     return program;
 }
 
+struct lost_interpreter program_lost_interpreter(const char *path)
+{
+    text_list words = path ? first_line_read(path) : (text_list){0};
+    if (!words.count || disk_has(words.items[0]))
+        return (struct lost_interpreter){0};
+    const char *beside = path_join(path_folder(path), path_base(words.items[0]));
+    return (struct lost_interpreter){path, words.items[0], disk_has(beside) ? beside : NULL};
+}
+
 const char *program_explain_refusal(const struct job *job, const char *error)
 {
-    const char *path = job_find_program(job, job->argv0);
-    text_list words = path ? first_line_read(path) : (text_list){0};
-    if (!words.count || !text_equal(error, strerror(ENOENT)) || disk_has(words.items[0]))
+    struct lost_interpreter lost = program_lost_interpreter(job_find_program(job, job->argv0));
+    if (!lost.script || !text_equal(error, strerror(ENOENT)))
         return error;
-    if (text_ends(words.items[0], "\r"))
+    if (text_ends(lost.interpreter, "\r"))
         return text_format("it was saved with Windows line endings. To convert it: dos2unix %s",
-                           quote_shell(path));
-    const char *beside = path_join(path_folder(path), path_base(words.items[0]));
-    const char *gone = text_format("its first line names %s, which is not there", words.items[0]);
-    if (!disk_has(beside))
+                           quote_shell(lost.script));
+    const char *gone = text_format("its first line names %s, which is not there", lost.interpreter);
+    if (!lost.beside)
         return gone;
     return text_format("%s. Its environment seems to have been moved. Start the command with %s %s "
                        "instead, or make the environment again.",
-                       gone, quote_shell(beside), quote_shell(path));
+                       gone, quote_shell(lost.beside), quote_shell(lost.script));
 }
 
 static struct retrace start_retrace(const char *path, const struct job *job,

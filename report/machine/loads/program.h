@@ -8,6 +8,9 @@
 /* Follows "#!" lines. `path` is NULL if there is no such program. */
 struct program program_examine(const struct job *job);
 
+/* Zeroed, unless the file is a script whose interpreter is not there. */
+struct lost_interpreter program_lost_interpreter(const char *path);
+
 /* Why the program could not be started, given the error of its exec. The kernel says "No such file"
  * of a script that is there, if its interpreter is not. */
 const char *program_explain_refusal(const struct job *job, const char *error);

@@ -116,26 +116,35 @@ static enum proof master_loopback(const struct inquiry *inquiry, struct finding 
 static void launcher_advise(struct finding *draft, const struct inquiry *inquiry)
 {
     const text_list *job = &trace_leader(inquiry->exam->trace)->argv;
-    if (job->count < 2 || !text_has(job->items[0], "python") || !text_ends(job->items[1], ".py"))
+    size_t script = 1;
+    while (script < job->count && text_has_word("-u -B", job->items[script]))
+        script++;
+    if (script >= job->count || !text_has(job->items[0], "python") ||
+        !text_ends(job->items[script], ".py"))
         return;
-    struct step step = {.kind = STEP_RUN};
-    texts_add(&step.words, job->items[0]);
     text_list launcher =
         texts_split("-m torch.distributed.run --standalone --nproc-per-node=1", " ");
-    EACH (word, launcher)
-        texts_add(&step.words, *word);
-    for (size_t i = 1; i < job->count; i++)
+    struct step step = {.kind = STEP_RUN};
+    for (size_t i = 0; i < job->count; i++) {
+        if (i == script)
+            step.words = texts_joined(step.words, launcher);
         texts_add(&step.words, job->items[i]);
+    }
     finding_advise_step(draft, "Start it through torchrun, here with one rank:", step);
 }
 
 static enum proof no_launcher(const struct inquiry *inquiry, struct finding *draft)
 {
+    bool launched = inquiry_variable(inquiry, "WORLD_SIZE");
     if (text_has(inquiry->message, "expected, but not set")) {
         launcher_advise(draft, inquiry);
         return PROOF_FOR;
     }
-    return inquiry_variable(inquiry, "WORLD_SIZE") ? PROOF_AGAINST : PROOF_NONE;
+    if (launched || !text_equal(inquiry->topic->name, "launcher-variable"))
+        return launched ? PROOF_AGAINST : PROOF_NONE;
+    if (inquiry->process->facts && facts_package(inquiry->process->facts, "torch", NULL))
+        launcher_advise(draft, inquiry);
+    return PROOF_FOR;
 }
 
 static const char *nccl_setting(const struct inquiry *inquiry, const char *name)
