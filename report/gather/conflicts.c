@@ -5,6 +5,7 @@
 #include "report/base/map.h"
 #include "report/base/path.h"
 #include "report/base/text.h"
+#include "report/gather/variables.h"
 #include "report/packages/audit/audit.h"
 #include "report/packages/conflicts/find.h"
 #include "report/packages/conflicts/standing.h"
@@ -15,6 +16,8 @@ enum { LAST_STATEMENTS = 6, MOST_INQUIRIES = 24, LONGEST_HIDDEN = 300 };
 
 struct gathering {
     struct facts *facts;
+    const struct trace *trace;
+    const struct process *own_launch;
     const struct swallowed *swallowed;
     struct map asked;            /* from an exception's whole text to its conflict, of any kind */
     LIST(struct conflict *) met; /* the same, in their order */
@@ -56,6 +59,24 @@ static const char *whole_text(const struct statement *statement)
     return texts_join(&parts, "\n");
 }
 
+/* The script that Python was given, and the user's other files that led to the exception. */
+static text_list users_scripts(const struct inquiry *inquiry, const struct statement *statement)
+{
+    text_list files = {0}, scripts = {0};
+    EACH (word, inquiry->argv)
+        texts_add(&files, *word);
+    EACH (frame, statement->frames)
+        texts_add(&files, frame->file);
+    EACH (file, files) {
+        const char *path = text_ends(*file, ".py")
+                               ? path_tidy(path_join(text_or(inquiry->job->cwd, "/"), *file))
+                               : NULL;
+        if (party_of_file(inquiry, path).kind == PARTY_USER)
+            texts_add_once(&scripts, path);
+    }
+    return scripts;
+}
+
 static struct conflict conflict_seek(const struct gathering *gathering,
                                      const struct process *process,
                                      const struct statement *statement)
@@ -63,9 +84,13 @@ static struct conflict conflict_seek(const struct gathering *gathering,
     struct facts *facts = gathering->facts;
     const struct job job = {process->exe, .cwd = process->environment->cwd,
                             .variables = process->environment->variables};
-    struct inquiry inquiry = {facts->index, python_of(facts, process, statement), &job,
-                              &facts->conflicts, .loaded = files_loaded(process)};
-    inquiry_find_folders(&inquiry, &process->argv, &statement->frames);
+    struct inquiry inquiry = {
+        facts->index,      python_of(facts, process, statement), &job,
+        &facts->conflicts, .loaded = files_loaded(process),      .argv = process->argv};
+    inquiry_find_folders(&inquiry, &statement->frames);
+    text_list scripts = users_scripts(&inquiry, statement);
+    inquiry.variables =
+        variables_gather(gathering->trace, process, gathering->own_launch, &scripts);
 
     const struct swallowed *swallowed = gathering->swallowed;
     if (!swallowed->real || !text_equal(whole_text(swallowed->shown), whole_text(statement)))
@@ -79,7 +104,7 @@ static struct conflict conflict_seek(const struct gathering *gathering,
 static void statement_examine(struct gathering *gathering, const struct process *process,
                               const struct statement *statement)
 {
-    if (!statement->frames.count)
+    if (!statement->frames.count && !(statement->last && statement->kind != STATEMENT_SIGNAL))
         return;
     const char *text = whole_text(statement);
     struct conflict *conflict = map_get(&gathering->asked, text);
@@ -120,7 +145,7 @@ void conflicts_gather(struct facts *facts, const struct trace *trace, const char
     if (trace->predicted && !trace->log)
         found->conflicts = environment_audit(facts->index, python, &relations);
 
-    struct gathering gathering = {facts, .swallowed = swallowed};
+    struct gathering gathering = {facts, trace, own_launch, .swallowed = swallowed};
     for (size_t back = 1; back <= LAST_STATEMENTS; back++)
         EACH (each, trace->processes) {
             const statement_list *said = &(*each)->statements;

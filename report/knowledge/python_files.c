@@ -39,3 +39,8 @@ const char *python_file_package(const char *file)
     top = top ? top : below_standard(file);
     return top ? text_slice(top, strcspn(top, "/.>")) : NULL;
 }
+
+bool python_file_is_cythons(const char *file)
+{
+    return text_matches_any("*.pyx *.pxi *.pxd", file);
+}

@@ -76,7 +76,8 @@ static const struct {
     {FIELD_IS_SOFTWARE, ".requires .required_by .unmet .held", "specifiers extra"},
     {FIELD_IS_MESSAGE, PACKAGES " .pythons", "from flaw"},
     {FIELD_IS_SOFTWARE, ".conflicts", "wanted requirements extra elsewhere installed_last"},
-    {FIELD_IS_MESSAGE, ".conflicts", "name callee file hidden"},
+    {FIELD_IS_MESSAGE, ".conflicts", "name callee file hidden folders"},
+    {FIELD_IS_MESSAGE, ".conflicts.setting", "names"},
 
     /* The state of a host */
     {FIELD_IS_SOFTWARE, ".state .gpu_uses .weights",

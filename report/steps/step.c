@@ -34,6 +34,21 @@ struct step step_run_on_host(const char *words)
     return step;
 }
 
+/* `python -m compileall` would exit with 1, since many packages ship a file for another release of
+ * Python. It writes bytecode whatever forbids an import to. */
+struct step step_compile(const struct python *python, const char *exe, int optimize, bool anew,
+                         text_list paths)
+{
+    struct step step = {.kind = STEP_RUN};
+    texts_add(&step.words, text_or(python ? python->executable : NULL, text_or(exe, "python3")));
+    texts_add_once(&step.words, optimize > 1 ? "-OO" : optimize ? "-O" : NULL);
+    step.words = texts_joined(
+        step.words, texts_split("-Wignore|-c|import compileall; compileall.main()|-qq|-j0", "|"));
+    texts_add_once(&step.words, anew ? "-f" : NULL);
+    step.words = texts_joined(step.words, paths);
+    return step;
+}
+
 bool step_is_of_packages(const struct step *step)
 {
     return step->kind <= STEP_SETTLE;

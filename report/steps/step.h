@@ -80,6 +80,10 @@ struct step step_run(const char *words);
 struct step step_run_as_root(const char *words);
 struct step step_run_on_host(const char *words); /* as root there */
 
+/* Writes the bytecode of those files and folders, with `python` or else with `exe`. */
+struct step step_compile(const struct python *python, const char *exe, int optimize, bool anew,
+                         text_list paths);
+
 bool step_is_of_packages(const struct step *step);
 bool step_is_of_manifest(const struct step *step);
 bool step_is_by_project(const struct step *step); /* the project's tool takes it, and not pip */

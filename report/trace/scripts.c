@@ -3,9 +3,9 @@
 #include "report/base/text.h"
 #include "report/trace/trace.h"
 
-bool process_is_shell(const struct process *process)
+bool program_is_shell(const char *path)
 {
-    return text_has_word("sh bash dash zsh ksh", text_or(path_base(process->exe), "?"));
+    return text_has_word("sh bash dash zsh ksh", text_or(path_base(path), "?"));
 }
 
 bool trace_may_have_failed(const struct trace *trace)
@@ -14,10 +14,10 @@ bool trace_may_have_failed(const struct trace *trace)
         return true;
     /* The launcher knows a script only by its own name. */
     const struct process *leader = trace_leader(trace), *died = NULL;
-    bool is_script = process_is_shell(leader);
+    bool is_script = program_is_shell(leader->exe);
     EACH (each, trace->processes) {
         const struct process *process = *each;
-        is_script |= process->pid == leader->pid && process_is_shell(process);
+        is_script |= process->pid == leader->pid && program_is_shell(process->exe);
         if (process->crash || (ending_failed(&process->ending) && process->statements.count))
             died = process;
         else if (died && text_equal(process->exe, died->exe) &&

@@ -236,7 +236,7 @@ const struct ending *trace_ending(const struct trace *trace);
  * last run of some program did. A script has the status of its last command, such as `tee`. */
 bool trace_may_have_failed(const struct trace *trace);
 
-bool process_is_shell(const struct process *process);
+bool program_is_shell(const char *path);
 
 /* The exact version of what a load found, or NULL. */
 const char *load_version(const struct process *process, const struct load *load);

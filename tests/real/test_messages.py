@@ -142,3 +142,22 @@ def test_a_script_that_is_started_without_its_launcher(lab):
     assert (
         lab.run(["bash", "-c", command], {"GLOO_SOCKET_IFNAME": "lo"}, timeout=90).returncode == 0
     )
+
+
+@pytest.mark.parametrize(
+    ("stack", "name", "value", "code"),
+    [
+        ("torch", "TORCH_LOGS", "recompile", "import torch"),
+        ("torch", "TORCH_DISTRIBUTED_DEBUG", "VERBOSE", "import torch.distributed"),
+        ("jax", "JAX_PLATFORMS", "gpu0", "import jax; jax.numpy.ones(1)"),
+        ("jax", "XLA_FLAGS", "--xla_gpu_no_such_flag", "import jax; jax.numpy.ones(1)"),
+        ("vllm", "HF_HUB_DOWNLOAD_TIMEOUT", "60s", "import huggingface_hub.constants"),
+        ("vllm", "SSL_CERT_FILE", "/no/such/bundle.pem", "import httpx; httpx.Client()"),
+        ("vllm", "ALL_PROXY", "socks://127.0.0.1:9/", "import httpx; httpx.Client()"),
+    ],
+)
+def test_a_variable_that_a_package_cannot_use(lab, stack, name, value, code):
+    job = [STACKS / stack / "bin/python", lab.write("job.py", code)]
+    run = Diagnosed(lab, job, {name: value})
+    [command] = commands(first(run, "bad-setting"))
+    assert command == f"unset {name}" and run.paste(command).returncode == 0

@@ -144,7 +144,7 @@ static enum tie tie_between(const struct course *parent, const course_list *epis
     bool last = is_last_child(parent, episode);
     /* What a script prints on its way out tells less than the program that it ran. */
     if (own->kind == SYMPTOM_EXIT ||
-        (own->said && own->said->unmarked && process_is_shell(parent->process)))
+        (own->said && own->said->unmarked && program_is_shell(parent->process->exe)))
         return tie_in_silence(parent, child, last);
     bool telling =
         remoteness(child) < remoteness(own) || (remoteness(child) == 0 && remoteness(own) == 0);
@@ -282,7 +282,7 @@ static const struct symptom *last_outlived(const struct job_outcome *outcome)
 static course_list hidden_by_shell(const struct courses *courses)
 {
     const struct course *top = courses->tops.count == 1 ? courses->tops.items[0] : NULL;
-    if (!top || !process_is_shell(top->process) || !top->process->ending.known)
+    if (!top || !program_is_shell(top->process->exe) || !top->process->ending.known)
         return (course_list){0};
     course_list failed = failed_children(top, INT64_MAX), episode = last_episode(&failed);
     const struct symptom *last = best_lead(&episode, 1).symptom;

@@ -124,10 +124,11 @@ void check_lost_modules(const struct examination *exam, finding_list *findings)
                                       wording_party(&conflict->provider), conflict->name);
         finding_say_use(finding, exam, conflict);
         if (lost && conflict->wanted)
-            finding_say(finding, "",
-                        "It was installed with %s bytes, and is shorter now. A full disk or a "
-                        "broken copy can do that.",
-                        conflict->wanted);
+            finding_say(
+                finding, "",
+                "It was installed with %s bytes, and some of them are gone. A full disk, a crash "
+                "or a broken copy can do that.",
+                conflict->wanted);
         else if (lost)
             finding_say(finding, "", how_lost);
         reinstall_want(finding, exam, package);

@@ -1,5 +1,6 @@
 #include "report/base/path.h"
 #include "report/diagnose/rules/base/rule.h"
+#include "report/diagnose/rules/parts.h"
 #include "report/diagnose/rules/remedy.h"
 #include "report/diagnose/rules/wording/wording.h"
 
@@ -93,16 +94,14 @@ const struct rule rule_broken_file = {
     .id = "broken-file",
     .layer = LAYER_LIBRARIES,
     .summary = "The file is empty, cut short, a dead link, unreadable or for another processor",
-    .explanation = "The loader found a file of the right name and could not use it. At an empty or "
-                   "damaged file "
-                   "it stops, even when a good copy comes later; a cut one can crash the program "
-                   "with SIGBUS. It "
-                   "passes over a dead link, an unreadable file or one for another processor, and "
-                   "then reports "
-                   "the library as absent.\n"
-                   "Such files come from a full disk, an interrupted download, a copy that lost "
-                   "its links, or a "
-                   "container image that was built with the GPU attached. Delete the file or "
-                   "install it again.",
-    .checks = {check},
+    .explanation =
+        "The loader found a file of the right name and could not use it. At an empty or damaged "
+        "file it stops, even when a good copy comes later; a cut one can crash the program with "
+        "SIGBUS. It passes over a dead link, an unreadable file or one for another processor, and "
+        "then reports the library as absent. Python likewise stops at a .pyc file that is cut "
+        "short, with \"marshal data too short\".\n"
+        "Such files come from a full disk, an interrupted download, a copy that lost its links, or "
+        "a container image that was built with the GPU attached. Delete the file or install it "
+        "again.",
+    .checks = {check, check_bad_bytecode},
 };

@@ -50,19 +50,11 @@ static void evidence_add(struct finding *finding, const struct bytecode_verdict 
         finding_say(finding, "cause", "%s", worst->refusal);
 }
 
-/* `python -m compileall` would exit with 1, since many packages ship a file for another release of
- * Python. It writes bytecode whatever forbids an import to. */
 static struct step compile_step(const struct bytecode_verdict *verdict)
 {
     const struct python *python = facts_python(verdict->process->facts, verdict->worst->root);
-    struct step step = {.kind = STEP_RUN};
-    texts_add(&step.words, text_or(python ? python->executable : NULL,
-                                   text_or(verdict->process->exe, "python3")));
-    texts_add_once(&step.words, verdict->optimize > 1 ? "-OO" : verdict->optimize ? "-O" : NULL);
-    step.words = texts_joined(step.words, texts_split("-Wignore|-c|import compileall; "
-                                                      "compileall.main()|-qq|-j0",
-                                                      "|"));
-    step.words = texts_joined(step.words, verdict->roots);
+    struct step step =
+        step_compile(python, verdict->process->exe, verdict->optimize, false, verdict->roots);
     if (verdict->worst->prefix && verdict->fault != BYTECODE_UNWRITABLE)
         *LIST_ADD(step.variables) =
             (struct setting){BYTECODE_PREFIX_VARIABLE, verdict->worst->prefix};

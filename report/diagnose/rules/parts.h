@@ -10,6 +10,7 @@ rule_check check_driver_lookups;      /* driver-too-old */
 rule_check check_driver_refusal;      /* no-device */
 rule_check check_library_lookups;     /* wrong-version */
 rule_check check_two_releases;        /* wheel-clash */
+rule_check check_bad_bytecode;        /* broken-file */
 rule_check check_plugins;             /* package-mismatch */
 rule_check check_old_cudnn;           /* package-mismatch */
 rule_check check_python_conflicts;    /* package-mismatch */

@@ -28,6 +28,7 @@
     ROW(broken_build) \
     ROW(module_shadowed) \
     ROW(module_missing) \
+    ROW(bad_setting) \
     /* Nothing was found, but the right file is on the machine. Each of these is also off the \
      * path, so that rule takes what is left. */ \
     ROW(stale_ld_cache) \

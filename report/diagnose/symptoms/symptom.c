@@ -7,6 +7,7 @@
 #include "report/base/text.h"
 #include "report/knowledge/exceptions.h"
 #include "report/knowledge/failures/results.h"
+#include "report/knowledge/python_files.h"
 #include "report/packages/metadata.h"
 #include "report/packages/site.h"
 #include "report/words/signals.h"
@@ -47,12 +48,6 @@ bool frame_is_pythons(const struct code_frame *frame)
            (text_has(frame->file, "/lib64/python3") && !python_site_of(frame->file));
 }
 
-/* A compiled module names its source by a path within its project. */
-static bool frame_is_cythons(const struct code_frame *frame)
-{
-    return text_matches_any("*.pyx *.pxi *.pxd", frame->file);
-}
-
 bool frame_is_users(const struct process *process, const struct code_frame *frame)
 {
     if (frame_is_pythons(frame) || python_site_of(frame->file))
@@ -60,7 +55,7 @@ bool frame_is_users(const struct process *process, const struct code_frame *fram
     /* Python makes up such names for the code that dataclasses and the like generate. */
     if (text_equal(frame->file, "<string>"))
         return texts_have(&process->argv, "-c") || text_equal(frame->function, "<module>");
-    if (frame_is_cythons(frame))
+    if (python_file_is_cythons(frame->file))
         return false;
     return !text_starts(frame->file, "/") || !facts_owner(process->facts, frame->file);
 }
@@ -75,7 +70,7 @@ const struct code_frame *symptom_frame(const struct symptom *symptom)
             return compiled ? compiled : frame;
         if (!frame_is_pythons(frame) && text_starts(frame->file, "/"))
             return frame;
-        compiled = !compiled && frame_is_cythons(frame) ? frame : compiled;
+        compiled = !compiled && python_file_is_cythons(frame->file) ? frame : compiled;
     }
     return NULL;
 }

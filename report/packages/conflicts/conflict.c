@@ -4,9 +4,9 @@
 
 static const char *const party_kind_names[] = {"unknown", "package", "python", "user", NULL};
 static const char *const conflict_kind_names[] = {
-    "none",      "name",         "keyword",      "arguments", "abstract", "refused", "operator",
-    "generated", "binary",       "other",        "alone",     "absent",   "unbuilt", "shadowed",
-    "lost-file", "other-python", "two-releases", "own-line",  NULL};
+    "none",      "name",         "keyword",      "arguments",    "abstract", "refused",  "operator",
+    "generated", "binary",       "other",        "alone",        "absent",   "unbuilt",  "shadowed",
+    "lost-file", "other-python", "two-releases", "bad-bytecode", "setting",  "own-line", NULL};
 
 /* clang-format off */
 #define RECORD struct party
@@ -20,6 +20,13 @@ static const struct schema occurrence_schema = SCHEMA(
     FIELD(time, FIELD_NUMBER), FIELD(chain, FIELD_NUMBER));
 #undef RECORD
 
+#define RECORD struct setting_fault
+static const struct schema setting_fault_schema = SCHEMA(
+    FIELD(names, FIELD_TEXTS), FIELD(value, FIELD_TEXT), FIELD(file, FIELD_TEXT),
+    FIELD(line, FIELD_NUMBER), FIELD(in_command, FIELD_FLAG), FIELD(path_absent, FIELD_FLAG),
+    FIELD(by_mode, FIELD_FLAG));
+#undef RECORD
+
 #define RECORD struct conflict
 static const struct schema conflict_schema = SCHEMA(
     FIELD(kind, FIELD_WORD, conflict_kind_names), FIELD(user, FIELD_RECORD, &party_schema),
@@ -27,6 +34,7 @@ static const struct schema conflict_schema = SCHEMA(
     FIELD(file, FIELD_TEXT), FIELD(line, FIELD_NUMBER), FIELD(wanted, FIELD_TEXT),
     FIELD(removed, FIELD_FLAG), FIELD(hidden, FIELD_TEXT), FIELD(requirements, FIELD_TEXTS),
     FIELD(extra, FIELD_TEXT), FIELD(elsewhere, FIELD_TEXT), FIELD(folder, FIELD_TEXT),
+    FIELD(folders, FIELD_TEXTS), FIELD(setting, FIELD_RECORD, &setting_fault_schema),
     FIELD(occurrences, FIELD_LIST, &occurrence_schema));
 #undef RECORD
 

@@ -41,6 +41,8 @@ enum conflict_kind {
     CONFLICT_LOST_FILE,    /* the provider's `file`, or its project's `folder`, is gone */
     CONFLICT_OTHER_PYTHON, /* the provider's `file` was compiled for another Python */
     CONFLICT_TWO_RELEASES, /* the provider's folder holds release `name` of it too */
+    CONFLICT_BAD_BYTECODE, /* Python could not read a .pyc file in one of the `folders` */
+    CONFLICT_SETTING,      /* the user cannot work with the `setting` */
 
     /* The user's own line wants a name or a keyword that the provider lacks. That may be a slip, so
      * no finding rests on it. */
@@ -52,6 +54,17 @@ struct occurrence {
     int64_t time, chain; /* the statement's, and a digest of its frames' line numbers */
 };
 typedef LIST(struct occurrence) occurrence_list;
+
+/* Environment variables that have one value, and the place that sets the first. */
+struct setting_fault {
+    text_list names;
+    const char *value; /* or the part of it that was turned down; NULL if it is not to be shown */
+    const char *file;
+    int64_t line;
+    bool in_command;
+    bool path_absent; /* the value is a path, and nothing is there */
+    bool by_mode;     /* see struct python_mode */
+};
 
 /* What lies behind one exception: `user` wants something of `provider`. */
 struct conflict {
@@ -69,6 +82,9 @@ struct conflict {
     const char *extra;      /* the user's extra that asks for them */
     const char *elsewhere;  /* another interpreter that has it */
     const char *folder;     /* of the user's, which holds it but is not searched */
+
+    text_list folders;
+    struct setting_fault setting;
 
     occurrence_list occurrences; /* many ranks may raise the same exception */
 };

@@ -158,32 +158,6 @@ static struct conflict use_between(const struct crossing *crossing)
                        is_plain ? party_of_installed(used.items[0]) : (struct party){0}, NULL);
 }
 
-static void size_note(const struct listed_file *file, void *data)
-{
-    struct listed_file *sought = data;
-    if (text_equal(file->path, sought->path))
-        sought->size = file->size;
-}
-
-/* A full disk or a broken copy leaves half a module. `wanted` gets the size that it had. */
-static struct conflict cut_file_find(const struct crossing *crossing)
-{
-    const struct party *owner = &crossing->raiser->party;
-    const char *file = crossing->raiser->frame->file;
-    struct stat status;
-    if (!owner->installed ||
-        !traceback_is_of_type(crossing->traceback, "SyntaxError IndentationError") ||
-        !disk_stat(file, &status))
-        return (struct conflict){0};
-    struct listed_file listed = {.path = path_below(file, owner->site)};
-    installed_visit_code(owner->installed, size_note, &listed);
-    if (status.st_size >= listed.size)
-        return (struct conflict){0};
-    return (struct conflict){
-        CONFLICT_LOST_FILE, *owner,       *owner,
-        listed.path,        .file = file, .wanted = text_format("%lld", (long long)listed.size)};
-}
-
 struct conflict conflict_of_crossing(const struct traceback *traceback)
 {
     const struct conflict_facts *known = traceback->inquiry->known, none = {0};
@@ -193,9 +167,6 @@ struct conflict conflict_of_crossing(const struct traceback *traceback)
     if (!crossing.raiser || crossing.raiser->party.kind != PARTY_PACKAGE ||
         tells_of_machine(traceback))
         return (struct conflict){0};
-    struct conflict cut = cut_file_find(&crossing);
-    if (cut.kind)
-        return cut;
     const char *type = text_or(traceback->statement->type, "");
     bool of_raisers_type = text_has(type, ".") && text_has(crossing.raiser->frame->file,
                                                            text_format("/%s/", module_top(type)));

@@ -5,6 +5,7 @@
 #include "report/base/text.h"
 #include "report/base/version.h"
 #include "report/packages/conflicts/kinds.h"
+#include "report/packages/conflicts/settings.h"
 
 enum { LONGEST_CHAIN = 20 };
 
@@ -85,6 +86,8 @@ static struct conflict own_conflict(const struct traceback *traceback)
     const struct inquiry *inquiry = traceback->inquiry;
     struct conflict conflict = conflict_of_shadow(traceback);
     if (!conflict.kind)
+        conflict = conflict_of_damage(traceback);
+    if (!conflict.kind)
         conflict = by_complaint[traceback->complaint.kind](traceback);
     if (conflict.kind >= CONFLICT_ABSENT)
         return conflict;
@@ -119,7 +122,8 @@ static bool says_more(const struct conflict *own, const struct conflict *inner)
 }
 
 /* An exception that was raised on purpose while another was handled only rewords that one. A failed
- * import there is the second choice, so the first counts only if the second shows nothing. */
+ * import there is the second choice, so the first counts only if the second shows nothing, or if
+ * the first has been retired and the second has no known supplier. */
 static struct conflict chain_search(const struct inquiry *inquiry,
                                     const struct statement *statement,
                                     const struct traceback *outer, int length)
@@ -138,9 +142,25 @@ static struct conflict chain_search(const struct inquiry *inquiry,
     if (reworded && !inner.kind && statement_is_of_load(statement->inner))
         return inner;
     struct conflict own = own_conflict(&traceback);
-    if (conflict_is_vague(&own) && (reworded || inner.kind))
+    bool second_is_obscure = own.kind == CONFLICT_ABSENT && !own.requirements.count;
+    if ((conflict_is_vague(&own) && (reworded || inner.kind)) ||
+        (second_is_obscure && inner.removed))
         return inner;
     return own.kind && (!reworded || says_more(&own, &inner)) ? own : inner;
+}
+
+/* A message that the tables know has causes of its own. */
+static struct conflict setting_search(const struct inquiry *inquiry,
+                                      const struct statement *statement)
+{
+    struct conflict found = {0};
+    for (int length = 0; statement && length < LONGEST_CHAIN; length++) {
+        if (statement->known && statement->known->role == ROLE_CAUSE)
+            return (struct conflict){0};
+        found = found.kind ? found : conflict_of_setting(inquiry, statement);
+        statement = statement->inner;
+    }
+    return found;
 }
 
 /* Older packages name their Pythons only among their classifiers, from the oldest on. */
@@ -170,6 +190,10 @@ struct conflict conflict_find(const struct inquiry *inquiry, const struct statem
     bool is_warning = statement->passing && text_ends(statement->type, "Warning");
     if (statement->kind == STATEMENT_EXCEPTION && !is_warning)
         conflict = chain_search(inquiry, statement, NULL, 0);
+    if (!is_warning && (!conflict.kind || conflict_is_vague(&conflict))) {
+        struct conflict setting = setting_search(inquiry, statement);
+        conflict = setting.kind ? setting : conflict;
+    }
     age_read(&conflict.user);
     age_read(&conflict.provider);
     return conflict;

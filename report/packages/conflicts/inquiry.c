@@ -6,6 +6,7 @@
 #include "report/base/path.h"
 #include "report/base/text.h"
 #include "report/base/version.h"
+#include "report/knowledge/python_files.h"
 #include "report/knowledge/python_modules.h"
 #include "report/packages/metadata.h"
 #include "report/packages/python.h"
@@ -17,9 +18,9 @@ const char *module_top(const char *module)
 
 /* Python looks first beside its script, or with -m and -c in the working folder. A traceback that
  * was caught does not reach back to the script. */
-static const char *script_folder(const struct inquiry *inquiry, const text_list *argv,
-                                 const frame_list *frames)
+static const char *script_folder(const struct inquiry *inquiry, const frame_list *frames)
 {
+    const text_list *argv = &inquiry->argv;
     const char *cwd = inquiry->job->cwd;
     text_list files = {0};
     for (size_t i = 1; i < argv->count && !files.count; i++)
@@ -37,11 +38,11 @@ static const char *script_folder(const struct inquiry *inquiry, const text_list 
     return cwd;
 }
 
-void inquiry_find_folders(struct inquiry *inquiry, const text_list *argv, const frame_list *frames)
+void inquiry_find_folders(struct inquiry *inquiry, const frame_list *frames)
 {
     const struct job *job = inquiry->job;
     inquiry->first_folders = (text_list){0};
-    texts_add_once(&inquiry->first_folders, script_folder(inquiry, argv, frames));
+    texts_add_once(&inquiry->first_folders, script_folder(inquiry, frames));
     text_list entries = texts_split(settings_get(&job->variables, "PYTHONPATH"), ":");
     EACH (entry, entries)
         texts_add_once(&inquiry->first_folders, disk_real_path(path_join(job->cwd, *entry)));
@@ -97,8 +98,7 @@ struct party party_of_file(const struct inquiry *inquiry, const char *path)
 {
     if (text_starts(path, "<frozen "))
         return party_of_python(inquiry->library);
-    /* Cython names its sources as they lay on the machine that built them. */
-    if (text_ends(path, ".pyx") || text_ends(path, ".pxi") || text_ends(path, ".pxd") || !path)
+    if (!path || python_file_is_cythons(path))
         return (struct party){0};
     struct installed *installed = inquiry->index ? index_owner(inquiry->index, path) : NULL;
     if (installed && installed->metadata && !is_beside_package(installed, path))

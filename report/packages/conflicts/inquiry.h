@@ -6,6 +6,16 @@
 #include "report/packages/index.h"
 #include "report/packages/job.h"
 
+/* An environment variable of the job's. */
+struct assignment {
+    const char *name, *value; /* the value is NULL if a script computes it */
+    const char *file;         /* the script that sets it, or NULL */
+    int64_t line;
+    bool in_command; /* the job's command sets it, in a place that is not known */
+    bool certain; /* otherwise it is only known to be set for the command that makes the report */
+};
+typedef LIST(struct assignment) assignment_list;
+
 /* A zeroed one goes by the exception's text alone, and never touches the disk. */
 struct inquiry {
     struct package_index *index;
@@ -13,13 +23,15 @@ struct inquiry {
     const struct job *job;
     const struct conflict_facts *known; /* its unmet requirements and its changes */
     text_list loaded;                   /* the process's compiled files, in their order */
+    text_list argv;
+    assignment_list variables;
 
     text_list first_folders; /* searched before the standard library */
     const char *library;     /* the standard library's folder, or NULL */
 };
 
-/* Fills in the last two fields, for a process with those arguments that raised that exception. */
-void inquiry_find_folders(struct inquiry *inquiry, const text_list *argv, const frame_list *frames);
+/* Fills in the last two fields, for the exception with those frames. */
+void inquiry_find_folders(struct inquiry *inquiry, const frame_list *frames);
 
 struct party party_of_file(const struct inquiry *inquiry, const char *path);
 struct party party_of_python(const char *path); /* any below its lib folder, or NULL */

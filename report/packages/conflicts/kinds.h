@@ -8,6 +8,7 @@
 typedef struct conflict conflict_search(const struct traceback *traceback);
 
 conflict_search conflict_of_shadow;    /* shadows.c */
+conflict_search conflict_of_damage;    /* damage.c */
 conflict_search conflict_of_module;    /* modules.c */
 conflict_search conflict_of_name;      /* modules.c */
 conflict_search conflict_of_attribute; /* classes.c */

@@ -20,7 +20,7 @@ static bool spells(const struct traceback *traceback, const struct owned_frame *
 }
 
 /* A package lists the module's file, and Python did not get it. */
-static struct conflict damage_find(const struct traceback *traceback, const char *module)
+static struct conflict lost_module_find(const struct traceback *traceback, const char *module)
 {
     static const char *const forms[] = {"/__init__.py,", ".py,", ".abi3.so,", ".so,", ".cpython-"};
     struct package_index *index = traceback->inquiry->index;
@@ -94,7 +94,7 @@ struct conflict conflict_of_module(const struct traceback *traceback)
     const char *module = traceback->complaint.subject, *dot = strrchr(module, '.');
     const struct owned_frame *asker = traceback_asker(traceback);
     struct conflict conflict =
-        inquiry->index ? damage_find(traceback, module) : (struct conflict){0};
+        inquiry->index ? lost_module_find(traceback, module) : (struct conflict){0};
     if (conflict.kind || complaint_is_of_pickle(traceback->statement) ||
         (dot && !spells(traceback, asker, dot + 1)))
         return conflict;
@@ -141,8 +141,8 @@ struct conflict conflict_of_name(const struct traceback *traceback)
     const struct owned_frame *asker = traceback_asker(traceback);
     const char *name = text_format("%s.%s", complaint->subject, complaint->name);
     struct conflict conflict = {0};
-    if (inquiry->index && !(conflict = damage_find(traceback, complaint->subject)).kind)
-        conflict = damage_find(traceback, name);
+    if (inquiry->index && !(conflict = lost_module_find(traceback, complaint->subject)).kind)
+        conflict = lost_module_find(traceback, name);
     if (conflict.kind || !spells(traceback, asker, complaint->name))
         return conflict;
     struct party provider = complaint->file ? party_of_file(inquiry, complaint->file)

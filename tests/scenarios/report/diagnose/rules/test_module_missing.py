@@ -159,3 +159,10 @@ def test_two_exceptions_on_the_same_line_are_told_apart(site, lab):
     redacted = lab.report(run.result.trace, "--redact")
     assert "bbb" in run.only("module-missing")["headline"]
     assert [finding["id"] for finding in redacted["findings"]] == ["module-missing"]
+
+
+def test_a_fallback_that_fails_does_not_hide_the_module_that_was_retired(site):
+    site.install("setuptools", "84.0", "")
+    site.install("addon", "1.0", "try: import pkg_resources\nexcept ImportError: import own_copy")
+    finding = site.run("import addon").only("package-mismatch")
+    assert "pkg_resources" in finding["headline"] and "setuptools<81" in commands(finding)[0]
