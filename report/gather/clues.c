@@ -19,10 +19,34 @@ static const char *const weights_readers[] = {"/torch/serialization.py", "/safet
 static const char errors_of_reading[] =
     "OSError EOFError RuntimeError ValueError _pickle.UnpicklingError";
 
+const char *clue_to_program(const struct statement *statement)
+{
+    const frame_list *frames = &statement->frames;
+    bool by_subprocess =
+        frames->count && text_equal(frames->items[frames->count - 1].function, "_execute_child");
+    return by_subprocess && text_equal(statement->type, "FileNotFoundError")
+               ? text_between(statement->message, ": '", "'")
+               : NULL;
+}
+
+/* A table of data may lack a column called RANK too, so the key must be one of os.environ. */
+static bool lacks_launchers_variable(const struct statement *statement)
+{
+    const frame_list *frames = &statement->frames;
+    return frames->count && text_equal(statement->type, "KeyError") &&
+           text_matches_any("'RANK' 'WORLD_SIZE'", text_or(statement->message, "")) &&
+           text_matches_any("*/os.py <frozen?os>",
+                            text_or(frames->items[frames->count - 1].file, ""));
+}
+
 const char *clue_to_topic(const struct statement *statement)
 {
     if (statement->known)
         return statement->known->topic;
+    if (clue_to_program(statement))
+        return "program-absent";
+    if (lacks_launchers_variable(statement))
+        return "launcher-variable";
     for (const struct statement *link = statement;
          link && text_has_word(errors_of_reading, link->type); link = link->inner)
         EACH (frame, link->frames)

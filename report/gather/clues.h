@@ -17,4 +17,7 @@ port_list clues_to_port(const struct process *process, const struct statement *s
 /* The file that the loader found and could not map, or NULL if that is not why the load failed. */
 const char *clue_to_unmapped_file(const struct facts *facts, const struct load *load);
 
+/* What Python's subprocess did not find, or NULL. A path may be the folder to start in. */
+const char *clue_to_program(const struct statement *statement);
+
 #endif

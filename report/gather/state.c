@@ -74,7 +74,13 @@ static void script_ask(struct asking *asking, const struct process *process,
                        const struct statement *statement)
 {
     struct job job = job_at_end(process);
+    const char *program = clue_to_program(statement);
     text_list parts = texts_split(statement->known_text, ":");
+    texts_add_once(&parts, program);
+    EACH (python, asking->facts->pythons)
+        if (program && !strchr(program, '/') && !asking->state->program_folder &&
+            disk_has(text_format("%s/bin/%s", python->prefix, program)))
+            asking->state->program_folder = path_join(python->prefix, "bin");
     EACH (part, parts) {
         const char *path = job_find_program(&job, text_trim(*part));
         struct lost_interpreter lost = program_lost_interpreter(path ? path_tidy(path) : NULL);

@@ -75,7 +75,7 @@ const struct schema host_state_schema = SCHEMA(
     FIELD(sought_compiler, FIELD_TEXT), FIELD(spare_compiler, FIELD_TEXT),
     FIELD(git_lfs, FIELD_FLAG), FIELD(toolkits, FIELD_LIST, &toolkit_schema),
     FIELD(host_compilers, FIELD_LIST, &host_compiler_schema),
-    FIELD(script, FIELD_RECORD, &script_schema));
+    FIELD(script, FIELD_RECORD, &script_schema), FIELD(program_folder, FIELD_TEXT));
 #undef RECORD
 /* clang-format on */
 

@@ -101,6 +101,7 @@ struct host_state {
     text_list nccl_settings; /* NAME=VALUE, from NCCL's own files */
     struct port_use port;
     struct lost_interpreter script;
+    const char *program_folder; /* an environment's, which has a program that was not found */
 
     LIST(struct place_state) places;
     int64_t weights_checked;

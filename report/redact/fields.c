@@ -81,7 +81,7 @@ static const struct {
 
     /* The state of a host */
     {FIELD_IS_SOFTWARE, ".state .gpu_uses .weights",
-     "uuid interfaces hub_program sought_compiler spare_compiler format"},
+     "uuid interfaces hub_program program_folder sought_compiler spare_compiler format"},
     {FIELD_IS_PLACE, ".state.places .shm", "path"},
     {FIELD_IS_MESSAGE, ".state", "nccl_settings"},
 };

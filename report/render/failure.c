@@ -222,6 +222,9 @@ static bool crashed_unrecorded(const struct symptom *symptom)
 
 static const char *next_step(const struct symptom *root)
 {
+    /* The system refused something, and would refuse any other release too. */
+    if (text_starts(root->message, "[Errno "))
+        return "";
     if (broke_off_import(root))
         return " A package that fails as it is imported often does not fit another. To try other "
                "releases, put 'cudatrace fix --' before the command.";

@@ -161,3 +161,11 @@ def test_a_variable_that_a_package_cannot_use(lab, stack, name, value, code):
     run = Diagnosed(lab, job, {name: value})
     [command] = commands(first(run, "bad-setting"))
     assert command == f"unset {name}" and run.paste(command).returncode == 0
+
+
+@pytest.mark.parametrize("wrapper", ["torch.nn.DataParallel", "torch.compile"])
+def test_weights_that_were_saved_from_a_wrapper(lab, wrapper):
+    start = f"import torch\nm = torch.nn.Linear(1, 1)\nweights = {wrapper}(m).state_dict()\n"
+    run = Diagnosed(lab, [TORCH, lab.write("job.py", f"{start}m.load_state_dict(weights)")])
+    cure = first(run, "model-files")["fixes"][0]["summary"].partition(": ")[2]
+    assert lab.run([TORCH, "-c", f"{start}m.load_state_dict({cure})"]).returncode == 0

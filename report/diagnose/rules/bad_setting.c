@@ -70,7 +70,7 @@ const struct rule rule_bad_setting = {
     .id = "bad-setting",
     .layer = LAYER_LIBRARIES,
     .with_or_without_gpu = true,
-    .summary = "An environment variable has a value that a package cannot use",
+    .summary = "An environment variable has a value that a package cannot use, or lacks one",
     .explanation =
         "Packages read many environment variables, and their errors seldom say that a value came "
         "from one. Such a variable is often left from a notebook, a container or a line in "

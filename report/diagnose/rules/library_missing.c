@@ -159,12 +159,10 @@ const struct rule rule_library_missing = {
     .explanation =
         "The loader did not find the library, and neither did cudatrace, which looks in the job's "
         "Python environment, conda environments, toolkits in the usual places, and in and around "
-        "the "
-        "folders on LD_LIBRARY_PATH and PATH. It does not crawl the whole disk.\n"
+        "the folders on LD_LIBRARY_PATH and PATH. It does not crawl the whole disk.\n"
         "Install the package that the report names. If the library is on the machine after all, "
-        "give "
-        "its folder to --search. On a cluster it may come with a module that has to be loaded "
+        "give its folder to --search. On a cluster it may come with a module that has to be loaded "
         "first.",
     .first_check = check_absent_requirements,
-    .checks = {check_parts, check_system, check_absent},
+    .checks = {check_parts, check_system, check_absent, check_unopened_libraries},
 };

@@ -18,6 +18,7 @@ rule_check check_lost_libraries;      /* broken-build */
 rule_check check_lost_modules;        /* broken-build */
 rule_check check_own_search;          /* off-path */
 rule_check check_absent_requirements; /* library-missing */
+rule_check check_unopened_libraries;  /* library-missing */
 rule_check check_two_copies;          /* mixed-install */
 rule_check check_other_cuda;          /* mixed-install */
 rule_check check_compiler_caches;     /* jit-cache */

@@ -69,6 +69,7 @@
     ROW(gpu_call_failed) \
     ROW(host_memory) \
     ROW(system_limit) \
+    ROW(program_missing) \
     ROW(rank_setup) \
     ROW(model_files) \
     ROW(model_unsupported) \

@@ -3,10 +3,17 @@
 #include "report/base/text.h"
 
 static const char *const party_kind_names[] = {"unknown", "package", "python", "user", NULL};
-static const char *const conflict_kind_names[] = {
-    "none",      "name",         "keyword",      "arguments",    "abstract", "refused",  "operator",
-    "generated", "binary",       "other",        "alone",        "absent",   "unbuilt",  "shadowed",
-    "lost-file", "other-python", "two-releases", "bad-bytecode", "setting",  "own-line", NULL};
+static const char *const conflict_kind_names[] = {"none",         "name",
+                                                  "keyword",      "arguments",
+                                                  "abstract",     "refused",
+                                                  "operator",     "generated",
+                                                  "binary",       "other",
+                                                  "alone",        "absent",
+                                                  "unbuilt",      "shadowed",
+                                                  "lost-file",    "other-python",
+                                                  "two-releases", "bad-bytecode",
+                                                  "no-library",   "setting",
+                                                  "own-line",     NULL};
 
 /* clang-format off */
 #define RECORD struct party

@@ -42,6 +42,7 @@ enum conflict_kind {
     CONFLICT_OTHER_PYTHON, /* the provider's `file` was compiled for another Python */
     CONFLICT_TWO_RELEASES, /* the provider's folder holds release `name` of it too */
     CONFLICT_BAD_BYTECODE, /* Python could not read a .pyc file in one of the `folders` */
+    CONFLICT_NO_LIBRARY,   /* the user looked for the library `name` without opening it */
     CONFLICT_SETTING,      /* the user cannot work with the `setting` */
 
     /* The user's own line wants a name or a keyword that the provider lacks. That may be a slip, so

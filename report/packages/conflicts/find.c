@@ -88,6 +88,8 @@ static struct conflict own_conflict(const struct traceback *traceback)
     if (!conflict.kind)
         conflict = conflict_of_damage(traceback);
     if (!conflict.kind)
+        conflict = conflict_of_library_search(traceback);
+    if (!conflict.kind)
         conflict = by_complaint[traceback->complaint.kind](traceback);
     if (conflict.kind >= CONFLICT_ABSENT)
         return conflict;

@@ -49,6 +49,6 @@ const char *wording_occupant(const struct occupant *occupant);
 /* The tests of each file, by their cause. */
 typedef cause_test *const cause_tests[CAUSE_COUNT];
 extern cause_tests build_tests, driver_tests, file_tests, gpu_memory_tests, gpu_tests, host_tests,
-    library_tests, rank_tests, script_tests, tool_tests, weights_tests;
+    library_tests, rank_tests, program_tests, tool_tests, weights_tests;
 
 #endif

@@ -16,8 +16,8 @@ typedef LIST(struct candidate) candidate_list;
 static struct candidate candidate_test(const struct inquiry *inquiry, enum cause_id id)
 {
     static cause_tests *const files[] = {
-        &build_tests, &driver_tests,  &file_tests,    &gpu_tests,  &host_tests,  &gpu_memory_tests,
-        &rank_tests,  &weights_tests, &library_tests, &tool_tests, &script_tests};
+        &build_tests, &driver_tests,  &file_tests,    &gpu_tests,  &host_tests,   &gpu_memory_tests,
+        &rank_tests,  &weights_tests, &library_tests, &tool_tests, &program_tests};
     struct candidate candidate = {id, PROOF_NONE, NEW(struct finding)};
     candidate.draft->basis = BASIS_MEASURED;
     for (size_t i = 0; i < COUNT(files); i++)

@@ -144,7 +144,28 @@ static enum proof pickled(const struct inquiry *inquiry, struct finding *draft)
     return name ? PROOF_FOR : PROOF_NONE;
 }
 
+/* The wrapper keeps the model as an attribute, whose name then starts every key. */
+static enum proof weights_wrapped(const struct inquiry *inquiry, struct finding *draft)
+{
+    static const char *const wrappers[][2] = {
+        {"module.", "DistributedDataParallel or DataParallel"}, {"_orig_mod.", "torch.compile"}};
+    const char *missing = text_between(inquiry->message, "Missing key(s) in state_dict: \"", "\"");
+    const char *extra = text_between(inquiry->message, "Unexpected key(s) in state_dict: \"", "\"");
+    for (size_t i = 0; missing && i < COUNT(wrappers); i++) {
+        const char *prefix = wrappers[i][0];
+        if (!text_equal(extra, text_format("%s%s", prefix, missing)))
+            continue;
+        finding_advise(draft, text_format("Pass load_state_dict the weights without that prefix: "
+                                          "{k.replace('%s', '', 1): v for k, v in weights.items()}",
+                                          prefix));
+        return proved(draft, "the weights were saved from inside %s, so their names start with %s",
+                      wrappers[i][1], text_format("'%s'", prefix));
+    }
+    return PROOF_NONE;
+}
+
 cause_tests weights_tests = {
+    [CAUSE_WEIGHTS_WRAPPED] = weights_wrapped,
     [CAUSE_WEIGHTS_POINTER] = pointer,
     [CAUSE_WEIGHTS_CUT] = cut,
     [CAUSE_WEIGHTS_OTHER_FORMAT] = other_format,

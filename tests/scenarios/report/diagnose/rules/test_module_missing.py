@@ -166,3 +166,15 @@ def test_a_fallback_that_fails_does_not_hide_the_module_that_was_retired(site):
     site.install("addon", "1.0", "try: import pkg_resources\nexcept ImportError: import own_copy")
     finding = site.run("import addon").only("package-mismatch")
     assert "pkg_resources" in finding["headline"] and "setuptools<81" in commands(finding)[0]
+
+
+@pytest.mark.parametrize(
+    ("message", "found"),
+    [("Unable to find zebra9 shared library", True), ("Unable to find a camera", False)],
+)
+def test_a_library_that_was_looked_up_and_never_opened(site, message, found):
+    code = "from ctypes.util import find_library\nif not find_library('zebra9'): raise ImportError"
+    site.install("addon", "1.0", f"{code}({message!r})")
+    run = site.run("import addon")
+    assert run.alarms == ["library-missing"] * found, run.text
+    assert ("needs libzebra9.so" in run.text) == found
