@@ -26,19 +26,16 @@ struct collection {
     text_list scripts;
 };
 
-/* A later assignment takes the place of an earlier one. One that is computed may well pass the
- * earlier value on, as "${NAME:-default}" does. */
+/* A later assignment takes the place of an earlier one. */
 static void assign(struct collection *collection, struct assignment assignment)
 {
-    struct map_entry *entry = map_put(&collection->places, assignment.name);
-    if (!entry->value && collection->variables.count < MOST_VARIABLES) {
+    size_t *place = map_get(&collection->places, assignment.name);
+    if (place) {
+        collection->variables.items[*place] = assignment;
+    } else if (collection->variables.count < MOST_VARIABLES) {
+        place = map_put(&collection->places, assignment.name)->value = NEW(size_t);
+        *place = collection->variables.count;
         *LIST_ADD(collection->variables) = assignment;
-        entry->value = NEW(size_t);
-        *(size_t *)entry->value = collection->variables.count - 1;
-    } else if (entry->value) {
-        struct assignment *earlier = &collection->variables.items[*(size_t *)entry->value];
-        assignment.value = text_or(assignment.value, earlier->value);
-        *earlier = assignment;
     }
 }
 
@@ -56,6 +53,14 @@ static const char *value_written(const char *word, const char *pattern)
     return quoted ? text_slice(word + 1, length - 2) : word;
 }
 
+/* Such an assignment leaves a variable that is set as it is. */
+static bool is_default(const char *assignment, const char *name)
+{
+    return text_starts(assignment, "environ.setdefault") ||
+           text_has(assignment, text_format("${%s:-", name)) ||
+           text_has(assignment, text_format("${%s-", name));
+}
+
 /* `file` is NULL for the text of a command. */
 static void text_scan(struct collection *collection, const char *text, const char *file,
                       const char *pattern)
@@ -68,11 +73,13 @@ static void text_scan(struct collection *collection, const char *text, const cha
         bool counts = length <= LONGEST_LINE && text[strspn(text, " \t")] != '#';
         regmatch_t groups[GROUP_VALUE + 1];
         for (const char *at = counts ? text_slice(text, length) : "";
-             regexec(&compiled, at, COUNT(groups), groups, 0) == 0; at += groups[0].rm_eo)
-            assign(collection,
-                   (struct assignment){group_text(at, groups[GROUP_NAME]),
-                                       value_written(group_text(at, groups[GROUP_VALUE]), pattern),
-                                       file, file ? number : 0, !file, .certain = true});
+             regexec(&compiled, at, COUNT(groups), groups, 0) == 0; at += groups[0].rm_eo) {
+            const char *name = group_text(at, groups[GROUP_NAME]);
+            const char *value = value_written(group_text(at, groups[GROUP_VALUE]), pattern);
+            if (!map_get(&collection->places, name) || !is_default(group_text(at, groups[0]), name))
+                assign(collection, (struct assignment){name, value, file, file ? number : 0, !file,
+                                                       .certain = true});
+        }
         text += length + !!text[length];
     }
     regfree(&compiled);

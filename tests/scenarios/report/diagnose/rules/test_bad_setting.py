@@ -25,7 +25,7 @@ def site(lab):
 FAULTS = {
     "read at the line": (READS, "ENGINE_CHOICE", "turbo"),
     "read elsewhere in the file": (
-        f"import os\nNAME = os.getenv('ENGINE_CHOICE', 'fast')\n{chr(10) * 20}{CHOOSE}\ncheck(NAME)",
+        f"{CHOOSE}\nNAME = os.getenv('ENGINE_CHOICE', 'fast')" + "\n" * 20 + "check(NAME)",
         "ENGINE_CHOICE",
         "turbo",
     ),
@@ -166,6 +166,18 @@ def test_the_line_of_python_that_sets_it_is_named(site, line):
     site.install("addon", "1.0", READS)
     finding = site.run(f"import os\n{line}\nimport addon").only("bad-setting")
     assert commands(finding) == [] and "train.py, line 2" in summaries(finding)[0]
+
+
+def test_a_default_in_the_jobs_scripts_is_not_taken_for_the_source(site):
+    site.install("addon", "1.0", READS)
+    site.lab.write(
+        "job.py", "import os\nos.environ.setdefault('ENGINE_CHOICE', 'safe')\nimport addon"
+    )
+    site.lab.write(
+        "run.sh", f'export ENGINE_CHOICE="${{ENGINE_CHOICE:-fast}}"\n{site.python} job.py'
+    )
+    run = Diagnosed(site.lab, ["sh", "run.sh"], {"ENGINE_CHOICE": "turbo"})
+    assert run.paste(commands(run.only("bad-setting"))[0]).returncode == 0
 
 
 def test_a_proxy_is_unset_under_all_its_names_and_keeps_its_password(site):
