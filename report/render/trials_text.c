@@ -221,11 +221,12 @@ static void health_print(struct terminal *terminal, const struct search *search)
         speed_print(terminal, search);
     else
         terminal_wrap(terminal, STYLE_STRONG, LABEL_COLUMN,
-                      text_format("No cure is needed: %s.%s",
+                      text_format("Nothing to cure in the copy: %s.%s",
                                   trial_observation(search, &search->first),
                                   search->first.fault->end == RUN_WORKING
                                       ? " If it fails later than that, raise --timeout."
-                                      : ""));
+                                      : " The copy does not use your .pyc files. If the job fails "
+                                        "outside it, 'cudatrace run' says why."));
     remarks_print(terminal, search);
     slowness_print(terminal, search);
     warnings_print(terminal, search);
