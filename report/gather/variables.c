@@ -21,22 +21,21 @@ static const char in_python[] =
     "environ(\\[|\\.setdefault\\()['\"]" NAME "['\"](] *= |] *=|, *)(\"[^\"]*\"|'[^']*'|[^= ])";
 
 struct collection {
-    assignment_list variables;
-    struct map places; /* from a name to its index */
+    LIST(struct assignment *) variables;
+    struct map by_name;
     text_list scripts;
 };
 
 /* A later assignment takes the place of an earlier one. */
 static void assign(struct collection *collection, struct assignment assignment)
 {
-    size_t *place = map_get(&collection->places, assignment.name);
-    if (place) {
-        collection->variables.items[*place] = assignment;
-    } else if (collection->variables.count < MOST_VARIABLES) {
-        place = map_put(&collection->places, assignment.name)->value = NEW(size_t);
-        *place = collection->variables.count;
-        *LIST_ADD(collection->variables) = assignment;
+    struct assignment *known = map_get(&collection->by_name, assignment.name);
+    if (!known && collection->variables.count < MOST_VARIABLES) {
+        known = *LIST_ADD(collection->variables) = NEW(struct assignment);
+        map_put(&collection->by_name, assignment.name)->value = known;
     }
+    if (known)
+        *known = assignment;
 }
 
 static const char *group_text(const char *text, regmatch_t group)
@@ -76,7 +75,8 @@ static void text_scan(struct collection *collection, const char *text, const cha
              regexec(&compiled, at, COUNT(groups), groups, 0) == 0; at += groups[0].rm_eo) {
             const char *name = group_text(at, groups[GROUP_NAME]);
             const char *value = value_written(group_text(at, groups[GROUP_VALUE]), pattern);
-            if (!map_get(&collection->places, name) || !is_default(group_text(at, groups[0]), name))
+            if (!map_get(&collection->by_name, name) ||
+                !is_default(group_text(at, groups[0]), name))
                 assign(collection, (struct assignment){name, value, file, file ? number : 0, !file,
                                                        .certain = true});
         }
@@ -149,5 +149,8 @@ assignment_list variables_gather(const struct trace *trace, const struct process
     starters_scan(&collection, trace, process, 0);
     EACH (script, *scripts)
         script_scan(&collection, *script, in_python);
-    return collection.variables;
+    assignment_list variables = {0};
+    EACH (each, collection.variables)
+        *LIST_ADD(variables) = **each;
+    return variables;
 }
