@@ -15,6 +15,9 @@ enum {
     LONGEST_HEADLINE = 300,
     LONGEST_LINE = 130,
     MOST_MORE_LINES = 2,
+    /* Where no finding explains a message, its own words are all that the user has. */
+    LONGEST_UNEXPLAINED = 700,
+    MOST_UNEXPLAINED_LINES = 8,
     MOST_FOLLOWERS = 3
 };
 
@@ -49,17 +52,36 @@ static const char *symptom_describe(const struct symptom *symptom, size_t most)
     return text_shorten(text_or(symptom->type, text_or(line, "an unknown error")), most);
 }
 
-const char *failure_headline(const struct diagnosis *diagnosis)
-{
-    return symptom_describe(diagnosis->outcome->root, LONGEST_HEADLINE);
-}
-
 static bool is_explained(const struct diagnosis *diagnosis)
 {
     EACH (finding, diagnosis->findings)
         if ((*finding)->cost.fatal && (*finding)->severity == SEVERITY_ERROR)
             return true;
     return false;
+}
+
+const char *failure_in_brief(const struct diagnosis *diagnosis)
+{
+    return symptom_describe(diagnosis->outcome->root, LONGEST_HEADLINE);
+}
+
+const char *failure_headline(const struct diagnosis *diagnosis)
+{
+    return is_explained(diagnosis)
+               ? failure_in_brief(diagnosis)
+               : symptom_describe(diagnosis->outcome->root, LONGEST_UNEXPLAINED);
+}
+
+/* A library may print its error and return None. Any other plain exception in the user's code is
+ * about its own line, whatever was printed. */
+static const struct symptom *possible_reason(const struct diagnosis *diagnosis)
+{
+    const struct symptom *root = diagnosis->outcome->root;
+    const struct code_frame *frame = symptom_frame(root);
+    bool plain = frame && frame_is_users(root->process, frame) &&
+                 exception_class(root->type) == EXCEPTION_PLAIN &&
+                 !text_has(root->message, "NoneType");
+    return plain || is_explained(diagnosis) ? NULL : diagnosis->outcome->beside;
 }
 
 /* An import that fails, or an assertion about the GPU, is about the machine wherever it stands. */
@@ -70,7 +92,7 @@ static bool is_users_bug(const struct diagnosis *diagnosis)
     return root->kind == SYMPTOM_EXCEPTION && !root->known && !root->library &&
            symptom_role(root) == ROLE_CAUSE && frame && frame_is_users(root->process, frame) &&
            !exception_is_of_import(root->type) && !symptom_is_about(root, SUBJECT_GPU) &&
-           !is_explained(diagnosis);
+           !is_explained(diagnosis) && !possible_reason(diagnosis);
 }
 
 /* The package in which the user's own line asked for a name that is not there, or NULL. */
@@ -202,6 +224,8 @@ static void neighbours_say(evidence_list *evidence, const struct diagnosis *diag
         say(evidence, "handling", exception_describe(root->statement->inner));
     else if (outlived && !diagnosis->trace->log)
         say(evidence, "earlier", symptom_describe(outlived, LONGEST_LINE));
+    if (possible_reason(diagnosis))
+        say(evidence, "printed", symptom_describe(possible_reason(diagnosis), LONGEST_HEADLINE));
 }
 
 static bool broke_off_import(const struct symptom *symptom)
@@ -231,6 +255,9 @@ static const char *next_step(const struct symptom *root)
     if (root->kind == SYMPTOM_EXCEPTION && root->package && !root->process->log_file)
         return " If this code works with other releases of its packages, put 'cudatrace fix --' "
                "before the command to find them.";
+    if (root->signal == SIGABRT && root->kind == SYMPTOM_SIGNAL && root->process->log_file)
+        return " A program that aborts most often says why first, so read the lines above that "
+               "one.";
     if (crashed_unrecorded(root))
         return " The process could not record where it was, as happens in an endless recursion. To "
                "see the line, run it again with PYTHONFAULTHANDLER=1.";
@@ -256,6 +283,8 @@ static const char *remark_on(const struct diagnosis *diagnosis)
                            wording_party(lacking));
     if (is_users_bug(diagnosis))
         return "That line is in your own code, and no library or GPU fault leads to it.";
+    if (possible_reason(diagnosis))
+        return "That error was printed next to the exception, and may be its reason.";
     if (root->kind == SYMPTOM_EXIT && diagnosis->outcome->outlived)
         return "It went on after that error, and gave no other reason when it ended.";
     if (root->kind == SYMPTOM_EXIT)
@@ -274,7 +303,8 @@ evidence_list failure_evidence(const struct diagnosis *diagnosis)
     const struct process *process = root->process;
     evidence_list evidence = {0};
     text_list lines = root->kind == SYMPTOM_SIGNAL ? (text_list){0} : lines_of(root);
-    for (size_t i = 1; i < lines.count && i <= MOST_MORE_LINES; i++)
+    size_t most = is_explained(diagnosis) ? MOST_MORE_LINES : MOST_UNEXPLAINED_LINES;
+    for (size_t i = 1; i < lines.count && i <= most; i++)
         say(&evidence, "", text_shorten(lines.items[i], LONGEST_LINE));
     if (process->log_file)
         say(&evidence, "at", line_describe(root));

@@ -10,6 +10,7 @@
 
 /* "ImportError: cannot import name ...", "SIGSEGV (Segmentation fault) in libfoo.so" */
 const char *failure_headline(const struct diagnosis *diagnosis);
+const char *failure_in_brief(const struct diagnosis *diagnosis); /* cut shorter, for a list */
 evidence_list failure_evidence(const struct diagnosis *diagnosis);
 
 /* A few words for a heading, where no finding explains it: "an error in your own code". */

@@ -62,7 +62,7 @@ static const char *fault_describe(const struct fault *fault)
         return text_format(
             "it hung%s%s, and was stopped after %s", fault->suspects.count ? " in " : "",
             fault->suspects.count ? fault->suspects.items[0] : "", units_duration(fault->seconds));
-    return fault->diagnosis->outcome->root ? failure_headline(fault->diagnosis)
+    return fault->diagnosis->outcome->root ? failure_in_brief(fault->diagnosis)
                                            : "it went on, but printed the same error";
 }
 

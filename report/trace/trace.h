@@ -91,7 +91,7 @@ struct said {
     const char *text;
     int64_t time;
     int descriptor;
-    bool unmarked; /* it was kept only because the process then exited with an error */
+    bool unmarked; /* it was kept only for the traceback or the failure that came next */
     int id;        /* its parts share this, and are joined in `whole` */
     struct buffer whole;
 };

@@ -9,7 +9,7 @@
  * statement of any line, and glog gives the level as one letter, beside a file of C++. */
 static const char *const level_keys[] = {
     "ERROR", "CRITICAL", "FATAL", ".cpp:", ".cc:1", ".cc:2", ".cc:3",
-    ".cc:4", ".cc:5",    ".cc:6", ".cc:7", ".cc:8", ".cc:9",
+    ".cc:4", ".cc:5",    ".cc:6", ".cc:7", ".cc:8", ".cc:9", "] [E] ",
 };
 
 struct lexicon {

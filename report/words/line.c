@@ -42,6 +42,8 @@ static const struct {
     {PREFIX_LOGGER, "%T:%_%l %o]"},
     {PREFIX_LOGGER, "%T "},
     {PREFIX_LOGGER, "%T\t"},
+    {PREFIX_LOGGER, "[%w] [TRT] [%l] %d: "}, /* TensorRT, with an error's code or without */
+    {PREFIX_LOGGER, "[%w] [TRT] [%l]"},
     {PREFIX_LOGGER, "[%T%*]"},
     {PREFIX_LOGGER, "%l%T%_%d %o]"}, /* glog, absl and torchrun */
     {PREFIX_LOGGER, "[%l%T %o]"},    /* c10 */

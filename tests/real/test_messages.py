@@ -169,3 +169,13 @@ def test_weights_that_were_saved_from_a_wrapper(lab, wrapper):
     run = Diagnosed(lab, [TORCH, lab.write("job.py", f"{start}m.load_state_dict(weights)")])
     cure = first(run, "model-files")["fixes"][0]["summary"].partition(": ")[2]
     assert lab.run([TORCH, "-c", f"{start}m.load_state_dict({cure})"]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "cure"),
+    [(["-n", "999", "--allow-run-as-root"], "--oversubscribe"), (["-n", "1"], "as another user")],
+)
+def test_mpirun_refuses_to_start(lab, options, cure):
+    if "--allow-run-as-root" not in options and os.getuid() != 0:
+        pytest.skip("only root is refused")
+    assert cure in words(first(Diagnosed(lab, ["mpirun", *options, "true"]), "rank-setup"))

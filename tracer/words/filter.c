@@ -150,6 +150,38 @@ static bool follows_log_line(struct filter *filter, const struct voice *voice, c
            sign_has_log_level(line_clean(filter, voice, before));
 }
 
+static void keep_unmarked(struct filter *filter, struct voice *voice, const char *const *backwards,
+                          size_t count)
+{
+    *voice->passage.prefix = '\0';
+    voice->passage.is_due = count;
+    voice->number = ++filter->numbers;
+    while (count)
+        passage_add(&voice->passage, line_clean(filter, voice, backwards[--count]));
+    keep_passage(filter, voice, true);
+}
+
+/* A library may print its error and return nothing, and the program then fails over that. A line
+ * that comes in one write with the traceback is the program's own record of it. */
+static void keep_errors_before(struct filter *filter, struct voice *voice, const char *header)
+{
+    if (descriptor_of(filter, voice) != 2 ||
+        (size_t)(header - voice->recent) != voice->write_line ||
+        filter->writes - voice->last_write > LAST_LINES)
+        return;
+    const char *found[LAST_LINES], *line = header;
+    size_t count = 0;
+    while (count < LAST_LINES && (line = line_before(voice, line))) {
+        const char *text = line_clean(filter, voice, line);
+        if (!sign_looks_like_error(text, 2) || sign_is_routine(text) || sign_leads_in(text) ||
+            holds_message(filter, text))
+            break;
+        found[count++] = line;
+    }
+    if (count)
+        keep_unmarked(filter, voice, found, count);
+}
+
 static void open_passage(struct filter *filter, struct voice *voice, const char *line,
                          enum opening opening, size_t prefix)
 {
@@ -157,6 +189,8 @@ static void open_passage(struct filter *filter, struct voice *voice, const char 
     bool linked = passage->stage == STAGE_FRAMES && passage->opening == OPENS_LINK;
     if (!linked) {
         close_passage(filter, voice);
+        if (opening == OPENS_TRACEBACK)
+            keep_errors_before(filter, voice, line);
         const char *lead = lead_in(filter, voice, line, opening, prefix);
         if (lead)
             passage_add(passage, lead);
@@ -286,17 +320,6 @@ void filter_finish(struct filter *filter)
         if (voice->passage.stage != STAGE_CLOSED)
             close_passage(filter, voice);
     }
-}
-
-static void keep_unmarked(struct filter *filter, struct voice *voice, const char *const *backwards,
-                          size_t count)
-{
-    *voice->passage.prefix = '\0';
-    voice->passage.is_due = count;
-    voice->number = ++filter->numbers;
-    while (count)
-        passage_add(&voice->passage, line_clean(filter, voice, backwards[--count]));
-    keep_passage(filter, voice, true);
 }
 
 /* Keeps those that were not kept at once, and says whether there were any of either kind. */

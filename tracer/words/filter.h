@@ -12,7 +12,7 @@ struct excerpt {
     const char *text; /* a string of whole lines */
     int descriptor;
     unsigned number; /* the parts of one report share it */
-    bool unmarked;   /* only the process's failure speaks for it */
+    bool unmarked;   /* only the failure or the traceback that follows speaks for it */
 };
 
 struct filter_output {

@@ -151,6 +151,8 @@ bool sign_looks_like_error(const char *line, int descriptor)
     const char *rest = find_any(line, "error: \0Error: \0error   : \0error[\0error #\0ERROR\0"
                                       "Exception: \0FATAL\0fatal: \0fatal   : \0FAILED: \0"
                                       "undefined reference to \0");
+    if (strstr(line, "] [E] ")) /* TensorRT's level */
+        return true;
     if (descriptor == 1)
         return rest && !strchr("0123456789-.", rest[strspn(rest, " ")]);
     return rest || is_logged_as_fatal(line) ||

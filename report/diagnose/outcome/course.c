@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "report/base/text.h"
+#include "report/diagnose/outcome/mentions.h"
 #include "report/diagnose/outcome/timing.h"
 
 enum { PYTHON_UNCAUGHT_STATUS = 1 };
@@ -66,6 +67,14 @@ bool symptom_is_old_news(const struct symptom *symptom)
 {
     const struct process *process = symptom->process;
     return symptom->said && !process->build && symptom->said->time < process->wrote_on;
+}
+
+bool symptom_may_explain(const struct symptom *message, const struct symptom *exception)
+{
+    bool open = symptom_role(exception) == (exception->known ? ROLE_WRAPPER : ROLE_CAUSE);
+    return exception->kind == SYMPTOM_EXCEPTION && open && !exception->said->logged &&
+           message->kind == SYMPTOM_MESSAGE && symptom_role(message) == ROLE_CAUSE &&
+           !message->said->passing && !symptom_repeats(message, exception);
 }
 
 bool course_lingered(const struct course *course, const struct symptom *words)

@@ -51,6 +51,9 @@ bool symptom_reached_the_top(const struct symptom *symptom);
 /* Whether much ordinary output followed it. A compiler lists all else that it has to say. */
 bool symptom_is_old_news(const struct symptom *symptom);
 
+/* Whether an error that was printed could be the reason for an exception, if the two are close. */
+bool symptom_may_explain(const struct symptom *message, const struct symptom *exception);
+
 /* Whether the process may have got past these words, since it ran on for long after them. */
 bool course_lingered(const struct course *course, const struct symptom *words);
 

@@ -213,6 +213,11 @@ static void others_sort(struct log_root *found, const symptom_list *all,
         if (all->items[i] != root && leads_to(all->items[i], root, of_gpu))
             *LIST_ADD(found->leading) = all->items[i];
     LIST_SORT(found->leading, symptoms_compare_times);
+    EACH (each, *all)
+        if (!found->beside && (*each)->process == root->process &&
+            (*each)->time_us <= root->time_us && lines_between(*each, root) <= patience[REMARK] &&
+            symptom_may_explain(*each, root))
+            found->beside = *each;
     EACH (each, *episode) {
         bool closes = (*each)->known && each + 1 == episode->items + episode->count;
         if (*each == root || (*each)->time_us < root->time_us ||

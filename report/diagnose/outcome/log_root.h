@@ -10,6 +10,7 @@ struct log_root {
     bool guessed;         /* nothing shows that the job did not get past it */
     symptom_list leading, following;
     const struct symptom *outlived; /* without a root, the last error that the log goes on after */
+    const struct symptom *beside;   /* an error that was printed just before the root's exception */
 };
 
 /* Sets the `effect` and `cost` of the symptoms, and leaves the courses those that matter. */

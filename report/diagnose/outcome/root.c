@@ -278,6 +278,20 @@ static const struct symptom *last_outlived(const struct job_outcome *outcome)
     return last;
 }
 
+/* It may come after the root: errors on standard output are kept only when the process ends, and so
+ * have that time. */
+static const struct symptom *error_beside(const struct job_outcome *outcome)
+{
+    const struct symptom *root = outcome->root;
+    const struct course *course = courses_get(&outcome->courses, root->process);
+    EACH (each, course->symptoms)
+        if (symptom_may_explain(*each, root) && !symptom_is_old_news(*each) &&
+            timing_is_soon((*each)->time_us, root->time_us) &&
+            !course_went_on(course, (*each)->time_us))
+            return *each;
+    return NULL;
+}
+
 /* A script has the status of its last command, which may be `tee` or `echo done`. */
 static course_list hidden_by_shell(const struct courses *courses)
 {
@@ -307,8 +321,13 @@ const struct job_outcome *outcome_find(const struct trace *trace)
     outcome->courses = courses_find(trace);
     if (trace->log) {
         struct log_root found = log_root_find(trace, &outcome->courses);
-        *outcome = (struct job_outcome){outcome->courses,         found.root,      found.guessed,
-                                        .leading = found.leading, found.following, found.outlived};
+        *outcome = (struct job_outcome){.courses = outcome->courses,
+                                        .root = found.root,
+                                        .guessed = found.guessed,
+                                        .leading = found.leading,
+                                        .following = found.following,
+                                        .outlived = found.outlived,
+                                        .beside = found.beside};
         return outcome;
     }
     course_list failed = {0};
@@ -335,5 +354,6 @@ const struct job_outcome *outcome_find(const struct trace *trace)
     lead.symptom->cost = (struct cost){true, lead.guessed};
     LIST_SORT(outcome->following, symptoms_compare_times);
     leaders_mark(outcome);
+    outcome->beside = error_beside(outcome);
     return outcome;
 }

@@ -13,6 +13,7 @@ struct job_outcome {
     symptom_list leading;           /* of EFFECT_LED */
     symptom_list following;         /* of EFFECT_FOLLOWED, in their order */
     const struct symptom *outlived; /* the last error that it got past, if no root tells more */
+    const struct symptom *beside;   /* an error that was printed next to the root's exception */
 };
 
 /* Sets the `effect` and `cost` of every symptom. */

@@ -105,3 +105,17 @@ def test_the_first_of_the_compilers_that_ran_side_by_side(lab):
     log = "".join(f"[1/2] nvcc {name}.cu\nFAILED: [code=137] {name}.o\nKilled\n" for name in "ab")
     failure = why(lab, log + "ninja: build stopped: subcommand failed.\n")["failure"]
     assert failure["message"] == "FAILED: [code=137] a.o"
+
+
+@pytest.mark.parametrize(("between", "shown"), [("", True), (STEPS[:400] + "\n", False)])
+def test_an_error_that_a_library_printed_just_before_the_exception(lab, between, shown):
+    refusal = "[12/31/2026-10:00:00] [TRT] [E] 1: Serialization failed. Magic tag does not match\n"
+    log = refusal + between + traceback("AttributeError: 'NoneType' object has no attribute 'run'")
+    text = lab.cudatrace("why", lab.write("job.log", log)).stdout
+    assert ("Magic tag does not match" in text, "in your own code" in text) == (shown, not shown)
+
+
+def test_a_loader_that_prints_its_reason_and_then_raises(lab):
+    reason = "llama_model_load: error loading model: unknown model architecture: 'qwen9'\n"
+    report = why(lab, reason + traceback("ValueError: Failed to load model from file: a.gguf"))
+    assert [finding["id"] for finding in report["findings"]] == ["model-unsupported"]

@@ -143,6 +143,31 @@ def test_a_threads_exception_is_shown_beside_a_silent_exit(lab):
     assert "earlier  ZeroDivisionError" in run.text and "no error message" not in run.text
 
 
+REFUSAL = "[12/31/2026-10:00:00] [TRT] [E] 1: Serialization failed. Magic tag does not match"
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+@pytest.mark.parametrize("end", ["None.create_context()", "raise RuntimeError('no engine')"])
+def test_an_error_that_a_library_only_printed_is_shown_with_the_exception(lab, stream, end):
+    run = job(lab, f"import sys\nprint({REFUSAL!r}, file=sys.{stream}, flush=True)\n{end}")
+    assert root(run)[0] in ("AttributeError", "RuntimeError")
+    assert "printed  Serialization failed. Magic tag does not match" in run.text
+    assert (run.report["failure"]["own_code"], run.ids) == (False, [])
+
+
+@pytest.mark.parametrize("end", ["{}['size']", STEPS + "None.size"])
+def test_a_printed_error_that_cannot_be_the_reason_is_left_out(lab, end):
+    run = job(lab, f"import sys\nprint({REFUSAL!r}, file=sys.stderr, flush=True)\n{end}")
+    assert run.report["failure"]["own_code"] and "Magic tag" not in run.text
+
+
+def test_a_message_that_no_finding_explains_keeps_its_own_advice(lab):
+    lines = ["That is not deterministic. " * 14 + "Set WORKSPACE=8.", *"abcd", "Or use strict=0."]
+    message = "\n".join(lines)
+    text = " ".join(job(lab, f"raise RuntimeError({message!r})").text.split())
+    assert "Set WORKSPACE=8." in text and "Or use strict=0." in text
+
+
 def test_a_task_that_nobody_awaited_is_no_root(lab):
     code = """
         import asyncio
