@@ -92,6 +92,7 @@ const struct form forms[] = {
     {FORM_ERROR, "%f(%n): error"},
     {FORM_ERROR, "%f(%n): catastrophic error"},
     {FORM_ERROR, "%w error: "},
+    {FORM_ERROR, "%w error loading "},
     {FORM_ERROR, "%w fatal error: "},
     {FORM_ERROR, "%w internal compiler error: "},
     {FORM_ERROR, "%w fatal %_: "},

@@ -21,6 +21,16 @@ static enum message_role role_of(const struct statement *statement)
     return statement->known ? statement->known->role : ROLE_CAUSE;
 }
 
+/* A known message may be a package's guess at a failure whose declared cause says what it was. */
+static bool has_other_known_cause(const struct statement *outer)
+{
+    for (const struct statement *link = outer; link->inner && link->raised_from; link = link->inner)
+        if (link->inner->known && role_of(link->inner) == ROLE_CAUSE &&
+            !text_equal(link->inner->known->topic, outer->known->topic))
+            return true;
+    return false;
+}
+
 /* An exception that only came while another was handled is a failure of its own, unless it says no
  * more than that something failed. */
 static bool leaves_it_to_inner(const struct statement *outer)
@@ -29,7 +39,9 @@ static bool leaves_it_to_inner(const struct statement *outer)
     bool repeats = inner->message && *inner->message && text_has(outer->message, inner->message);
     if (role_of(outer) != ROLE_CAUSE || repeats)
         return true;
-    return outer->raised_from && !outer->known &&
+    if (outer->known)
+        return has_other_known_cause(outer);
+    return outer->raised_from &&
            (inner->known || text_equal(inner->type, outer->type) ||
             exception_class(outer->type) != EXCEPTION_PLAIN || exception_is_of_import(outer->type));
 }

@@ -119,3 +119,20 @@ def test_a_loader_that_prints_its_reason_and_then_raises(lab):
     reason = "llama_model_load: error loading model: unknown model architecture: 'qwen9'\n"
     report = why(lab, reason + traceback("ValueError: Failed to load model from file: a.gguf"))
     assert [finding["id"] for finding in report["findings"]] == ["model-unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ("The above exception was the direct cause of the following exception:", "certificate"),
+        (
+            "During handling of the above exception, another exception occurred:",
+            "not be downloaded",
+        ),
+    ],
+)
+def test_a_known_message_gives_way_to_its_declared_cause(lab, link, words):
+    inner = traceback("ssl.SSLError: [SSL: CERTIFICATE_VERIFY_FAILED] self-signed", "send")
+    outer = traceback("OSError: We couldn't connect to 'the hub' to load this file")
+    [finding] = why(lab, f"{inner}\n{link}\n\n{outer}")["findings"]
+    assert words in finding["headline"]
