@@ -100,8 +100,12 @@ struct stacks image_stacks(struct image *image, int pid, int64_t now)
         return (struct stacks){.torn = true};
     struct stacks stacks = stacks_read(&remote, &image->interpreter, image->cache);
     remote_close(&remote);
-    image->moved_at = stacks.position && stacks.position == image->position ? image->moved_at : now;
-    image->position = stacks.position;
+    /* A thread that was too quick to be read may only be polling, so the next reading decides. */
+    if (stacks.position || !stacks.torn) {
+        image->moved_at =
+            stacks.position && stacks.position == image->position ? image->moved_at : now;
+        image->position = stacks.position;
+    }
     image->latest_at = now;
     return image->latest = stacks;
 }

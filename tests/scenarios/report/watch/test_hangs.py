@@ -9,9 +9,9 @@ import subprocess
 import pytest
 
 from harness.findings import commands, words
-from harness.hangs import finding_of, ranks_job, run_until
+from harness.hangs import C10D, finding_of, ranks_job, run_until
 from harness.paths import COMMAND
-from harness.watched import saved_events
+from harness.watched import SITE, saved_events
 
 LATE = """
 def load_shard(): time.sleep(600)
@@ -36,6 +36,16 @@ def test_the_rank_that_has_not_arrived_is_named_meanwhile_and_afterwards(lab, en
     assert "all alike" not in run.stderr
     groups = {group["lateness"]: group["ranks"] for group in run.report["ranks"]["groups"]}
     assert groups["did not arrive"] == [1]
+
+
+def test_a_rank_that_polls_too_fast_to_be_read_has_not_left_its_wait(lab):
+    job = ranks_job(lab, LATE)
+    spin = "def _spin(depth): return depth and sum(_spin(depth - 1) for _ in range(2))\n"
+    spin += "def barrier():\n    while True: _spin(12)\n"
+    lab.write(f"{SITE}/torch/distributed/distributed_c10d.py", C10D + spin)
+    run = run_until(lab, job, "in barrier")
+    stands = [event["seen"] for event in saved_events(run.trace, "stand")]
+    assert [seen.get("what") for seen in stands if not seen.get("moving")].count("barrier") == 1
 
 
 def test_a_redacted_trace_tells_the_same_hang_without_the_users_names(lab):
