@@ -12,7 +12,8 @@ extern "C" __global__ void spiral(complex<double> *z) { *z = tanh(log(*z) * %d.0
 
 compiler._get_arch_for_options_for_nvrtc = compiler._get_arch_for_options_for_nvrtc.__wrapped__
 options = core.assemble_cupy_compiler_options(())
+headers = {"use_bundled_headers": True, "use_toolkit_headers": True}
 # Each takes about 0.1 s, and a cache is mentioned only where a second went into compiling.
 for turns in range(30):
     with compiling():
-        compiler._compile_with_cache_cuda(KERNEL % turns, options, "90", to_ltoir=True)
+        compiler._compile_with_cache_cuda(KERNEL % turns, options, "90", to_ltoir=True, **headers)
